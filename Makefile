@@ -89,7 +89,7 @@ course: $(INSTALLED)
 	$(BIN)/python -m publishing.course.assignments $(SEEDS)
 
 marks: $(INSTALLED)
-	@$(BIN)/python -m publishing.course.marker "$(ROSTER)" "$(SUBMISSIONS)" --assignment="$(ASSIGNMENT)" --marks="$(MARKS)"
+	@$(BIN)/python -m publishing.course.marker "$(ROSTER)" "$(SUBMISSIONS)" --assignment="$(ASSIGNMENT)" --marks="$(MARKS)" --column="$(COLUMN)"
 
 notebooks: $(INSTALLED)
 	$(BIN)/python -m publishing.execute $(NOTEBOOKS)

@@ -8,8 +8,9 @@ answer earns its marks if it agrees with the key or with that path. Only our cod
 import ast
 import io
 import warnings
+from collections.abc import Collection
 from contextlib import chdir, redirect_stdout, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -68,16 +69,36 @@ def solution(assignment: str, seed: int) -> dict[str, Any]:
 
 
 def mark(
-    scheme: Scheme, seed: int, printed: dict[str, str], working: dict[str, str]
+    scheme: Scheme,
+    seed: int,
+    printed: dict[str, str],
+    working: dict[str, str],
+    typed_in: Collection[str] = (),
 ) -> dict[str, Mark]:
-    """Mark every numerical part, from the text of each answer and the stored working."""
-    student = Student(scheme, solution(scheme.name, seed), printed, working)
-    marks = {part: student.verdict(part, {}) for part in student.key}
-    # Past the last wrong answer there is nothing to follow.
-    last = max((part for part, each in marks.items() if each.verdict == "wrong"), default="")
-    for question in scheme.numerical:
-        if question.number <= last:
-            marks |= student.follow(question)
+    """Mark every numerical part, from the text of each answer and the stored working.
+
+    A question that was `typed_in`, with no code, is a guess unless one of its numbers is right or
+    comes from a usual slip. Nothing follows from a guess, and guesses alone earn nothing.
+    """
+    solved = solution(scheme.name, seed)
+    student = Student(scheme, solved, printed, working)
+    marks = student.marks()
+    numbers = [part for part, x in student.given.items() if isinstance(x, float)]
+    hits = [part for part in numbers if marks[part].marks or marks[part].note]
+    # Among many misses, a few round numbers may be right by luck.
+    lucky = 4 * len(hits) < len(numbers) and all(len(printed[part]) <= 5 for part in hits)
+    guessed = set(typed_in) - {part[0] for part in hits if not lucky}
+    if not (guesses := {part for part in student.given if part[0] in guessed}):
+        return marks
+    strict = Student(scheme, solved, printed, working)
+    strict.carried = {part: x for part, x in strict.carried.items() if part not in guesses}
+    code = "".join(question.code for question in scheme.numerical if question.number in guessed)
+    strict.steps = {name: x for name, x in strict.steps.items() if f'["{name}"]' not in code}
+    earned = {} if guesses == set(student.given) else strict.marks()
+    note = "This rests on answers for which your notebook shows no work."
+    for part, each in marks.items():
+        if each.marks and not (earned and earned[part].marks):
+            marks[part] = replace(each, marks=0, verdict="no work", note=note)
     return marks
 
 
@@ -91,7 +112,7 @@ class Student:
         printed: dict[str, str],
         working: dict[str, str],
     ) -> None:
-        self.worth, self.printed, self.solved = scheme.worth, printed, solved
+        self.scheme, self.printed, self.solved = scheme, printed, solved
         self.key, self.tolerance = solved["answers"], solved["key"]["tolerance"]
         self.given = {
             part: value
@@ -110,6 +131,16 @@ class Student:
         self.carried = {part: x for part, x in self.given.items() if x != 0 or x is False}
         self.paid_for_percent = False
         self.unpaid = ""  # a question with a slip in its working, but none in its answers
+
+    def marks(self) -> dict[str, Mark]:
+        """Judge every part."""
+        marks = {part: self.verdict(part, {}) for part in self.key}
+        # Past the last wrong answer there is nothing to follow.
+        last = max((part for part, each in marks.items() if each.verdict == "wrong"), default="")
+        for question in self.scheme.numerical:
+            if question.number <= last:
+                marks |= self.follow(question)
+        return marks
 
     def follow(self, question: Question) -> dict[str, Mark]:
         """Mark a question, and leave the variables as the student would have had them."""
@@ -147,7 +178,7 @@ class Student:
 
     def verdict(self, part: str, path: dict[str, Any], slip: Slip | None = None) -> Mark:
         """Judge one part against the key, and against the answers on the student's path."""
-        text, full = self.printed.get(part, ""), self.worth[part]
+        text, full = self.printed.get(part, ""), self.scheme.worth[part]
 
         def given(marks: float, verdict: str, note: str = "") -> Mark:
             return Mark(text, values.shown(self.key[part]), marks, verdict, note)

@@ -1,109 +1,134 @@
-"""The gradebook. Some columns are the instructor's, and each run keeps what was typed in them."""
+"""The gradebook. The marker works out some columns afresh, and the rest are the instructor's."""
 
-import csv
-import io
-import re
-from itertools import count, starmap
+import zlib
 from pathlib import Path
 
-from publishing.course.marker import roster
+from publishing.course.marker import roster, sheets
 from publishing.course.marker.results import Result
-from publishing.course.marker.roster import Person
-from publishing.course.marker.scheme import Scheme
+from publishing.course.marker.scheme import Question, Scheme
+from publishing.course.marker.sheets import Row
 
-Row = dict[str, str]
-NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?")
+SUMS = ["total", "numerical"]
+OURS = ["id", "name", "seed", "status", *SUMS, "written", "followed", "file", "version", "check"]
+UNPLACED = (
+    "These marks are kept, and not counted. If they belong to a student who is on the roster, "
+    "give this row their id, and leave no other row with marks for them."
+)
 
 
-def written_parts(scheme: Scheme) -> list[str]:
-    """List the parts that the instructor marks."""
-    return [part for question in scheme.written for part in question.parts]
-
-
-def typed(path: Path, scheme: Scheme, people: list[Person]) -> dict[Person, Row]:
-    """Read what the instructor has typed so far, and stop if any of it has no place."""
-    columns = [*written_parts(scheme), "adjustment", "comment"]
-    entries = {person: dict.fromkeys(columns, "") for person in people}
+def read(path: Path) -> list[Row]:
+    """Read the gradebook as the instructor left it."""
     if (workbook := path.with_suffix(".xlsx")).exists():
         raise ValueError(
             f'{workbook} may hold your marks. Save it as "CSV UTF-8" in place of {path.name}, '
             "and move the workbook away. Nothing was changed."
         )
-    if not path.exists():
-        return entries
-    table = roster.read_text(path, ["id", *columns])
-    waiting = {roster.words(person.id): person for person in people}
-    for id, *cells in table.itertuples(index=False):
-        if not any(cells):
-            continue
-        if roster.words(id) not in waiting:
-            raise ValueError(
-                f"{path} has marks typed for {id!r}, who is there twice or is not on the roster. "
-                "Correct the id or delete the row. Nothing was changed."
-            )
-        entries[waiting.pop(roster.words(id))] = dict(zip(columns, cells, strict=True))
-    return entries
+    rows = sheets.read(path) if path.exists() else []
+    return [dict.fromkeys(OURS, "") | row for row in rows]
 
 
-def row(scheme: Scheme, result: Result, entries: Row) -> Row:
+def update(
+    scheme: Scheme, results: list[Result], earlier: list[Row]
+) -> tuple[list[Row], list[str]]:
+    """Give a row for each result, then any typed row that is nobody's, and what was replaced."""
+    found: dict[roster.Person, Row] = {}
+    unplaced = []
+    for old in sorted(earlier, key=lambda row: not any(_typed(scheme, row).values())):
+        if (person := _whose(old, results)) and person not in found:
+            found[person] = old
+        elif any(_typed(scheme, old).values()):
+            unplaced.append(old | {"status": "not on the roster", "check": UNPLACED})
+    rows, lines = [], []
+    for result in results:
+        old = found.get(result.person, {})
+        rows.append(new := _row(scheme, result, old))
+        if changes := [
+            f"{column} was {old[column]} and is now {new[column] or 'blank'}"
+            for column in [*_parts(scheme.numerical), *SUMS]
+            if old.get(column) and sheets.number(old[column]) != sheets.number(new[column])
+        ]:
+            advice = "Each run works these out afresh, so put a change of yours in adjustment."
+            lines.append(f"{result.person}: {', '.join(changes)}. {advice}")
+    return rows + unplaced, lines
+
+
+def _parts(questions: list[Question]) -> list[str]:
+    return [part for question in questions for part in question.parts]
+
+
+def _typed(scheme: Scheme, row: Row) -> Row:
+    ours = [*OURS, *_parts(scheme.numerical)]
+    blank = dict.fromkeys([*_parts(scheme.written), "adjustment", "comment"], "")
+    return blank | {column: cell for column, cell in row.items() if column not in ours}
+
+
+def _whose(row: Row, results: list[Result]) -> roster.Person | None:
+    """Know a row by its id, or by its name and seed if Excel has rounded the id."""
+    id, name = roster.words(row["id"]), set(roster.words(row["name"]))
+    fits = [each.person for each in results if roster.words(each.person.id) == id] or [
+        each.person
+        for each in results
+        if name and name == set(roster.words(each.person.name)) and row["seed"] == str(each.seed)
+    ]
+    return fits[0] if len(fits) == 1 else None
+
+
+def _row(scheme: Scheme, result: Result, old: Row) -> Row:
     """Give a student's row. A total stays blank until all that it adds up is known."""
+    entries, essays = _typed(scheme, old), _parts(scheme.written)
     notes, numbers = list(result.notes), {}
-    for column in [*written_parts(scheme), "adjustment"]:
+    for column in [*essays, "adjustment"]:
         text, most = entries[column], scheme.worth.get(column)
-        number = float(text.replace(",", ".")) if NUMBER.fullmatch(text) else None
-        if number is not None and (most is None or 0 <= number <= most):
+        if (number := sheets.number(text)) is not None and (most is None or 0 <= number <= most):
             numbers[column] = number
         elif text:
+            limits = f" from 0 to {most}" if most else ""
+            notes.append(f"{column} is {text!r}, not a number{limits}.")
+
+    # `version` names the notebook that the written marks were typed for.
+    version = old.get("version", "")
+    if file := result.file:
+        now = f"v{zlib.crc32(ascii([file.answers, file.written]).encode()):08x}"
+        if version in ("", now) or not any(entries[part] for part in essays):
+            version = now
+        else:
             notes.append(
-                f"{column} is {text!r}, not a number{f' from 0 to {most}' if most else ''}."
+                "The notebook has changed since you marked it. Read it, and clear version."
             )
+
     numerical = sum(mark.marks for mark in result.marks.values())
-    written = sum(numbers.get(part, 0) for part in written_parts(scheme))
-    all_written = set(written_parts(scheme)) <= set(numbers)
-    # An adjustment also stands in for numerical marks that the marker could not give.
-    settled = "adjustment" in numbers if entries["adjustment"] else bool(result.marks)
-    total = numerical + written + numbers.get("adjustment", 0)
-    if result.marks and numbers.get("adjustment", 0) > 0:
+    written = sum(numbers.get(part, 0) for part in essays)
+    adjustment = numbers.get("adjustment", 0)
+    total = numerical + written + adjustment
+    all_written = set(essays) <= set(numbers)
+    settled = all_written and ("adjustment" in numbers or not entries["adjustment"])
+    if result.marks and adjustment > 0:
         notes.append("The adjustment is added to the numerical marks, and does not replace them.")
+    # An adjustment stands in for numerical marks that the marker could not give. A penalty does
+    # not, and nor does a 0 beside marks for writing that was never found.
+    zero_will_do = "adjustment" in numbers and (result.status != "missing" or not written)
+    if settled and not (result.marks or adjustment > 0 or adjustment == 0 and zero_will_do):
+        settled = False
+        notes.append("No total, until a notebook is marked or adjustment has its numerical marks.")
+    if settled and not 0 <= total <= 100:
+        settled = False
+        notes.append(f"No total, since {total:g} is outside 0 to 100. Change the adjustment.")
     return {
         "id": result.person.id,
         "name": result.person.name,
-        "seed": str(result.person.seed),
+        "seed": "" if result.seed is None else str(result.seed),
         "status": result.status,
-        "total": f"{total:g}" if settled and all_written else "",
+        "total": f"{total:g}" if settled else "",
         "numerical": f"{numerical:g}" if result.marks else "",
         "written": f"{written:g}" if all_written else "",
         **entries,
         **{column: f"{number:g}" for column, number in numbers.items()},
         **{
-            part: f"{result.marks[part].marks:g}" if result.marks else ""
-            for question in scheme.numerical
-            for part in question.parts
+            p: f"{result.marks[p].marks:g}" if result.marks else ""
+            for p in _parts(scheme.numerical)
         },
         "followed": " ".join(p for p, mark in result.marks.items() if mark.verdict == "follows"),
-        "file": result.file.name if result.file else "",
+        "file": file.name if file else "",
+        "version": version or "none",
         "check": " ".join(notes),
     }
-
-
-def write(path: Path, rows: list[Row]) -> list[str]:
-    """Write the gradebook. Keep the one that it replaces, and say where."""
-    table = csv.writer(text := io.StringIO())
-    table.writerows([rows[0], *(starmap(_as_text, each.items()) for each in rows)])
-    # Excel needs the byte-order mark to show accents.
-    content = text.getvalue().encode("utf-8-sig", "replace")
-    said = []
-    if path.exists() and path.read_bytes() != content:
-        (earlier := path.with_name("earlier")).mkdir(exist_ok=True)
-        copies = (earlier / f"gradebook-{number}.csv" for number in count(1))
-        kept = path.rename(next(copy for copy in copies if not copy.exists()))
-        said.append(f"Any other columns or edits of yours are now only in {kept}.")
-    path.write_bytes(content)
-    return said
-
-
-def _as_text(column: str, cell: str) -> str:
-    """Stop a spreadsheet from taking text for a formula."""
-    # Some split a line at its semicolons too. The instructor's own sentences are left whole.
-    start = "^" if column == "comment" else r"^|[;\t\r\n]"
-    return cell if NUMBER.fullmatch(cell) else re.sub(rf'({start})(?=[\s"]*[=+@-])', r"\1'", cell)

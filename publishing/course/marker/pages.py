@@ -1,13 +1,13 @@
 """The marker's web pages: feedback for each student, and the written answers by question."""
 
 import re
+import zlib
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from publishing.course.marker import roster
-from publishing.course.marker.gradebook import Row
+from publishing.course.marker import roster, sheets
 from publishing.course.marker.results import Result
 from publishing.course.marker.scheme import Scheme
 
@@ -36,24 +36,30 @@ def feedback_name(result: Result) -> str:
 
 
 def write(
-    folder: Path, scheme: Scheme, results: list[Result], rows: list[Row], strays: list[str]
+    folder: Path, scheme: Scheme, students: list[tuple[Result, sheets.Row]], to_check: list[str]
 ) -> None:
-    """Write every page, in place of those of an earlier run."""
+    """Write every page, in place of those of an earlier run that nobody has edited."""
     loader = PackageLoader("publishing.course.marker")
     templates = Environment(loader=loader, autoescape=True, undefined=StrictUndefined)
     templates.filters.update(prose=prose, brief=brief, feedback_name=feedback_name)
-    students = list(zip(results, rows, strict=True))
 
     def page(template: str, name: str, **values: object) -> None:
-        html = templates.get_template(template).render(scheme=scheme, **values)
-        (folder / name).write_text(html, "utf-8", errors="replace")
+        html = templates.get_template(template).render(scheme=scheme, students=students, **values)
+        if (path := folder / name).exists():
+            sheets.set_aside(path, folder)
+        path.write_bytes(_sealed(path, html.encode("utf-8", "replace")))
 
     (folder / "feedback").mkdir(exist_ok=True)
-    for old in (folder / "feedback").glob("*.html"):
-        old.unlink()
+    for old in [*folder.glob("*.html"), *folder.glob("feedback/*.html")]:
+        if (content := old.read_bytes()) == _sealed(old, content.rpartition(b"<!--")[0]):
+            old.unlink()
     for result, row in students:
         page("feedback.html", f"feedback/{feedback_name(result)}", result=result, row=row)
     for question in scheme.written:
-        name = f"question-{question.number}.html"
-        page("question.html", name, question=question, students=students)
-    page("index.html", "index.html", students=students, strays=strays)
+        page("question.html", f"question-{question.number}.html", question=question)
+    page("index.html", "index.html", to_check=to_check)
+
+
+def _sealed(path: Path, html: bytes) -> bytes:
+    """End a page with a checksum, which an edit or another name breaks."""
+    return html + b"<!-- %d -->" % zlib.crc32(path.name.encode() + html)

@@ -1,59 +1,107 @@
-"""Who is in the class, and which files are whose."""
+"""Who is in the class, read from a roster as a course's system exports it."""
 
 import re
 import unicodedata
 from collections import Counter
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
-from typing import Literal
 
-import pandas as pd
+from publishing.course.marker import sheets
+from publishing.course.marker.sheets import Row
 
-import fairnb
-from publishing.course.marker.submission import Submission
-
-# What the assignment's own name puts into a file's, and a second download's "(1)".
-NOT_A_PERSON = re.compile(
-    r"(?<!\d)(1_quota|2_survey|3_committee)|assignment\W?[123](?!\d)|seed.?\d+|\(\d\)", re.I
+# Patterns for headings, as `words` gives them.
+IDS = (
+    "s?id|identifier|id number|(student|candidate|user|integration|sis user|sis login) ?"
+    "(id|number)|user ?name|login|e ?mail( address)?"
 )
+NAMES = ["name", "full name|student( name)?", "(first|given|fore) ?name", "(last|family|sur) ?name"]
+# Canvas and Moodle refuse an import that lacks the last two.
+IDENTIFYING = "|".join([IDS, *NAMES, "root account", "sections?", "last modified grade"])
+ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d+", re.IGNORECASE)  # what Excel makes of a long id
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Person:
-    """A row of the roster."""
+    """A row of the roster. `ids` are all that tell them from the others, and `id` is one."""
 
     id: str
     name: str
-    seed: int
+    ids: Row
+    seed: int | None
+    row: Row
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.id})".lstrip()
 
 
-def read_text(
-    path: Path, columns: list[str], totals: Literal["raise", "keep"] = "keep"
-) -> pd.DataFrame:
-    """Read some columns of a spreadsheet exactly as they were typed."""
+def read(path: Path) -> tuple[list[Person], list[str]]:
+    """Give the students, and a line about each row that is not one."""
     try:
-        table = fairnb.read_table(path, columns, as_text=columns, totals=totals)
+        rows = sheets.read(path)
     except ValueError as error:
-        advice = f'Name its columns {", ".join(columns)}, and save it as "CSV UTF-8".'
-        raise ValueError(f"Cannot read {path}. {error} {advice}") from error
-    return table.fillna("").astype(str).map(str.strip)
+        try:  # these headings can find the roster among a workbook's other tables
+            rows = sheets.read(path, ["id", "name", "seed"])
+        except ValueError:
+            raise error from None
+    columns = sorted(cells(rows[0], IDS), key=lambda heading: words(heading) != ("id",))
+    if not columns:
+        raise ValueError(f'{path} has no column of ids among {list(rows[0])}. Head one "id".')
+    named = any(map(name, rows))
+    others = [row for row in rows if not _is_student(row, named)]
+    rows = [row for row in rows if row not in others]
+    counts = Counter((column, words(row[column])) for row in rows for column in columns)
+
+    def sound(row: Row, column: str) -> bool:
+        id = words(row[column])
+        return bool(id) and counts[column, id] == 1 and not ROUNDED.fullmatch(row[column])
+
+    key = next((column for column in columns if all(sound(row, column) for row in rows)), "")
+    if not (key and rows):
+        bad = ", ".join(row[columns[0]] or name(row) for row in rows if not sound(row, columns[0]))
+        raise ValueError(
+            f"In {path}, these ids are absent, rounded or cannot be told apart: {bad or 'all'}. "
+            "Correct them, or export the roster again and do not save it from a spreadsheet."
+        )
+    people = [
+        Person(
+            row[key], name(row), {c: row[c] for c in columns if sound(row, c)}, seed(path, row), row
+        )
+        for row in rows
+    ]
+    firsts = [next(filter(None, row.values())) for row in others]
+    return people, [f"Left out the roster's row {first!r}, as no student." for first in firsts]
 
 
-def read(path: Path) -> list[Person]:
-    """Read the columns ``id``, ``name`` and ``seed``."""
-    people = []
-    for id, name, seed in read_text(path, ["id", "name", "seed"], "raise").itertuples(index=False):
-        if not words(id):
-            raise ValueError(f"In {path}, {name!r} has no id.")
-        if not (whole := re.fullmatch(r"(\d+)([.,]00?)?", seed)):
-            raise ValueError(f"In {path}, the seed of {id} is {seed!r}, not a whole number.")
-        people.append(Person(id, name, int(whole[1])))
-    counts = Counter(words(person.id) for person in people)
-    if repeated := [person.id for person in people if counts[words(person.id)] > 1]:
-        raise ValueError(f"In {path}, these ids cannot be told apart: {', '.join(repeated)}.")
-    return people
+def _is_student(row: Row, named: bool) -> bool:
+    """Tell a student from Canvas's rows of points and its test student, and from a total."""
+    ids = "".join(cells(row, IDS).values())
+    label = named and not re.search(r"[^\W\d]", name(row)) and not re.search(r"[\d@]", ids)
+    return bool(ids) and not label and name(row) != "Student, Test"
 
 
+def cells(row: Row, pattern: str) -> Row:
+    """Give the cells whose headings fit a pattern."""
+    return {
+        head: cell for head, cell in row.items() if re.fullmatch(pattern, " ".join(words(head)))
+    }
+
+
+def name(row: Row) -> str:
+    """Give a row's name, whether it is in one column or two."""
+    plain, full, first, last = (next(iter(cells(row, each).values()), "") for each in NAMES)
+    return plain or full or f"{first} {last}".strip()
+
+
+def seed(path: Path, row: Row, heading: str = "seed") -> int | None:
+    """Give a row's seed, if it has one."""
+    text = "".join(cells(row, heading).values())
+    if text and not re.fullmatch(r"\d+([.,]00?)?", text):
+        raise ValueError(f"In {path}, the seed of {name(row)} is {text!r}, not a whole number.")
+    return int(re.split("[.,]", text)[0]) if text else None
+
+
+@cache
 def words(text: str) -> tuple[str, ...]:
     """Split a name or an id, without the accents, capitals and zeros that programs drop.
 
@@ -62,21 +110,3 @@ def words(text: str) -> tuple[str, ...]:
     """
     plain = re.sub(r"['’\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold()))
     return tuple(re.sub(r"^0+(?=\d+$)", "", word) for word in re.findall(r"[^\W_]+", plain))
-
-
-def owners(file: Submission, people: list[Person]) -> list[Person]:
-    """Give the people whom a file's path names. Anything but one is a case for the instructor."""
-    found = words(NOT_A_PERSON.sub(" ", file.name))
-    runs = {"".join(found[a:b]) for b in range(len(found) + 1) for a in range(b)}
-    # A folder as `make course` wrote it has only the seed to say whose it is.
-    folders = set(map(int, re.findall(r"seed-(\d+)", file.name)))
-
-    def clues(person: Person) -> int:
-        name = words(person.name)
-        orders = {"".join(name[at:] + name[:at]) for at in range(len(name))}
-        return ("".join(words(person.id)) in runs) + bool(orders & runs)
-
-    most = max(map(clues, people))
-    named = [p for p in people if (clues(p) == most if most else p.seed in folders)]
-    by_seed = [person for person in named if file.seeds == {person.seed}]
-    return by_seed if len(by_seed) == 1 else named

@@ -1,9 +1,10 @@
 """Read what a student handed in. Nothing in it is run."""
 
+import builtins
 import json
+import keyword
 import re
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 from fairnb.coursework import SEED_LINE, WORKING
@@ -14,38 +15,38 @@ SEED = re.compile(re.escape(SEED_LINE).replace(r"\{\}", r"(\d{1,40})"))
 ANSWER = re.compile(r"^(\d[a-z]) (.*(?:\n .*)*)", re.MULTILINE)
 LISTS_ANSWERS = re.compile(r"(^|; *)(hand_in\(|for part, answer in answers\.items)", re.MULTILINE)
 PLACEHOLDER = "*Write your answer here.*"
+# Strings, comments and attributes are matched so as to be passed over.
+VARIABLE = re.compile(r"""#.*|"[^"\n]*"|'[^'\n]*'|\.\w+|\b([^\W\d]\w*)""")
+NOT_DATA = {"", "answers", "working", "fairnb", "np", "pd", *keyword.kwlist, *dir(builtins)}
 
 
 @dataclass
 class Submission:
     """One file. `fault` says why it cannot be marked, and `doubts` what a person should check."""
 
-    name: str
+    name: str = field(compare=False)
     fault: str = ""
+    label: str = field(default="", compare=False)  # whose the course's system says that it is
+    student: str = field(default="", compare=False)  # what they typed as their id
     assignment: str = ""
     seeds: set[int] = field(default_factory=set)
     answers: dict[str, str] = field(default_factory=dict)
     working: dict[str, str] = field(default_factory=dict)
     written: dict[str, str] = field(default_factory=dict)
+    typed_in: set[str] = field(default_factory=set, compare=False)
     doubts: list[str] = field(default_factory=list)
 
 
-def read_folder(folder: Path) -> list[Submission]:
-    """Read every file under a folder, apart from those that computers leave behind."""
-    names = sorted(path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
-    kept = [n for n in names if not any(part.startswith((".", "__MACOSX")) for part in n.parts)]
-    return [read(folder / name, name.as_posix()) for name in kept]
-
-
-def read(path: Path, name: str) -> Submission:
+def read(name: str, content: bytes) -> Submission:
     """Read a notebook, whatever its name ends with."""
     try:
-        return _notebook(name, json.loads(path.read_bytes())["cells"])
-    except OSError as error:
-        return Submission(name, f"cannot be opened ({error.strerror})")
+        notebook = json.loads(content)
+        found = _notebook(name, notebook["cells"])
+        found.student = str(notebook.get("metadata", {}).get("student") or "")[:200]
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        faults = {".ipynb": "is damaged, and is not a notebook", ".zip": "needs unzipping"}
-        return Submission(name, faults.get(path.suffix.lower(), "is not a notebook"))
+        damaged = name.lower().endswith(".ipynb")
+        return Submission(name, "is damaged" if damaged else "is not a notebook")
+    return found
 
 
 def _notebook(name: str, cells: list[dict[str, Any]]) -> Submission:
@@ -56,7 +57,7 @@ def _notebook(name: str, cells: list[dict[str, Any]]) -> Submission:
     code = [cell for cell in cells if cell["cell_type"] == "code"]
     seeds = SEED.findall("\n".join([prose, *map(_printed, code)]))
     found = Submission(name, assignment=scheme.name, seeds=set(map(int, seeds)))
-    found.written = _written(scheme, cells)
+    found.written, found.typed_in = _written(scheme, cells), _typed_in(scheme, cells)
 
     lists = [cell for cell in code if LISTS_ANSWERS.search(_source(cell))]
     if not lists:
@@ -84,6 +85,21 @@ def _notebook(name: str, cells: list[dict[str, Any]]) -> Submission:
 def _likeness(scheme: Scheme, prose: str) -> int:
     titles = [scheme.title, *(question.title for question in scheme.numerical + scheme.written)]
     return sum(title in prose for title in titles)
+
+
+def _typed_in(scheme: Scheme, cells: list[dict[str, Any]]) -> set[str]:
+    """Give the questions for which no cell uses the data, or anything that came from it."""
+    data = set(VARIABLE.findall(scheme.first)) - NOT_DATA
+    worked, current = set(), ""
+    for cell in cells:
+        source = _source(cell)
+        if cell["cell_type"] != "code":
+            heading = re.search(r"^## (Question (\d)|Your answers)", source, re.MULTILINE)
+            current = heading[2] if heading else current
+        elif (names := set(VARIABLE.findall(source)) - NOT_DATA) & data:
+            data |= names
+            worked |= {current, *re.findall(r"""(\d)[a-z]["']""", source)}
+    return {question.number for question in scheme.numerical} - worked
 
 
 def _written(scheme: Scheme, cells: list[dict[str, Any]]) -> dict[str, str]:
