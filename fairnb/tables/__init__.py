@@ -28,7 +28,7 @@ def read_table(
     skip_rows: Collection[int] = (),
     totals: Literal["raise", "drop", "keep"] = "raise",
     pad: bool = False,
-    as_text: Sequence[str] = (),
+    as_text: Sequence[str] | Literal[True] = (),
 ) -> pd.DataFrame:
     """Read a CSV, TSV, Excel (.xlsx) or Parquet file into a table that is ready to audit.
 
@@ -71,8 +71,9 @@ def read_table(
         What to do with rows that look like totals, averages or the like.
     pad : bool, default False
         Whether a line with too few cells, or a last row that could be a note, is a person.
-    as_text : list of str, optional
-        Columns to keep as typed: never read as numbers, and with no spellings merged.
+    as_text : list of str or True, optional
+        Columns to keep as typed, or True for all: never read as numbers, and with no spellings
+        merged.
 
     Returns
     -------
@@ -131,7 +132,7 @@ def read_table(
         body = _people.without_totals(body, totals, pad, notes)
     _delimited.check_widths(body, found.widths, header, pad)
 
-    verbatim = set(map(fold, _names(as_text)))
+    verbatim = set(map(fold, picked if as_text is True else _names(as_text)))
     if unknown := verbatim - set(map(fold, picked)):
         raise ValueError(f"as_text names {sorted(unknown)}, which is not in {list(picked)}.")
     # Where commas divide the cells, a point is the decimal mark.

@@ -3,8 +3,6 @@
 import csv
 import io
 import re
-from contextlib import redirect_stdout
-from functools import partial
 from itertools import count
 from pathlib import Path
 
@@ -18,17 +16,15 @@ def read(path: Path, columns: list[str] | None = None) -> list[Row]:
     """Read some columns, or all, exactly as they were typed."""
     if not path.is_file():
         raise ValueError(f"There is no file at {path}.")
-    load = partial(fairnb.read_table, path, columns, totals="keep")
     try:
-        with redirect_stdout(io.StringIO()):
-            headings = list(load().columns)
-        table = load(as_text=headings).fillna("").astype(str).map(str.strip)
+        table = fairnb.read_table(path, columns, totals="keep", as_text=True)
     except ValueError as error:
         # The rest of the message offers options of read_table, which the marker lacks.
         cause = str(error).split(". ")[0].removesuffix(".")
         advice = 'Open it in a spreadsheet, put that right, and save it as "CSV UTF-8".'
         raise ValueError(f"Cannot read {path}. {cause}. {advice}") from error
-    return [dict(zip(headings, cells, strict=True)) for cells in table.to_numpy()]
+    rows = table.fillna("").astype(str).map(str.strip).to_numpy()
+    return [dict(zip(table.columns, cells, strict=True)) for cells in rows]
 
 
 def write(path: Path, rows: list[Row], *, upload: bool = False) -> None:
