@@ -9,6 +9,9 @@ export const SUBGROUPS = [
 
 export const sum = (values) => values.reduce((total, value) => total + value, 0);
 
+/** A half goes to the even digit, as in the chapters' tables: 0.625 is 0.62. */
+export const twoPlaces = new Intl.NumberFormat("en", { maximumFractionDigits: 2, minimumFractionDigits: 2, roundingMode: "halfEven" }).format;
+
 /** The chance that a standard normal exceeds x, from the Taylor series of its integral. */
 export function above(x) {
   if (Math.abs(x) > 8) return x < 0 ? 1 : 0;

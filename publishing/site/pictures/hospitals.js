@@ -1,5 +1,5 @@
 // Drag a hospital, and watch the frontier and the scores follow.
-import { efficiencies } from "arithmetic";
+import { efficiencies, twoPlaces } from "arithmetic";
 
 const MOST = [10, 6]; // outpatients and inpatients for each doctor
 const MARGIN = { left: 40, right: 14, top: 14, bottom: 42 };
@@ -10,9 +10,10 @@ export function mount(root, { hospitals }) {
   // Some hospitals are very close, and D and G coincide. The earlier of two has its letter on the left.
   const crowded = (name) => names.some((other) =>
     other > name && Math.hypot(...hospitals[name].map((x, axis) => x - hospitals[other][axis])) < 0.4);
+  const letterAt = (name) => (crowded(name) ? -11 : 11);
   const unit = (name) => `<g class="unit" tabindex="0" role="button" data-name="${name}">
     <circle class="grip" r="19"/><circle r="4.5"/>
-    <text x="${crowded(name) ? -11 : 11}" dy="4.5" text-anchor="middle">${name}</text></g>`;
+    <text x="${letterAt(name)}" dy="4.5" text-anchor="middle">${name}</text></g>`;
   root.innerHTML = `<p>Drag a hospital, or choose one with Tab and use the arrow keys.</p>
     <svg role="group" aria-label="Hospitals and their frontier"><g class="axes"></g>
       <path class="inside"/><path class="cut"/><path class="old"/>${names.map(unit).join("")}</svg>
@@ -38,16 +39,16 @@ export function mount(root, { hospitals }) {
       each.setAttribute("transform", `translate(${place(points[i])})`);
       each.classList.toggle("efficient", onFrontier(i));
       each.classList.toggle("chosen", i === chosen);
-      each.ariaLabel = `Hospital ${names[i]}, score ${scores[i].toFixed(2)}`;
+      each.ariaLabel = `Hospital ${names[i]}, score ${twoPlaces(scores[i])}`;
     });
-    const change = (i) => Math.sign(scores[i].toFixed(2) - first[i].toFixed(2));
+    const change = (i) => Math.sign(twoPlaces(scores[i]) - twoPlaces(first[i]));
     root.querySelector(".scores").innerHTML = names
-      .map((name, i) => `<li class="${change(i) ? "moved" : ""}"><b>${name}</b> ${scores[i].toFixed(2)}${["▼", "", "▲"][change(i) + 1]}</li>`)
+      .map((name, i) => `<li class="${change(i) ? "moved" : ""}"><b>${name}</b> ${twoPlaces(scores[i])}${["▼", "", "▲"][change(i) + 1]}</li>`)
       .join("");
     const others = names.filter((_, i) => i !== chosen && change(i)).length;
     const where = onFrontier(chosen) ? "is on the frontier" : `is ${Math.round(100 * scores[chosen])}% of the way to the frontier`;
     root.querySelector(".sentence").textContent =
-      `${names[chosen]} ${where}, so it scores ${scores[chosen].toFixed(2)}. Other scores that have changed: ${others || "none"}.`;
+      `${names[chosen]} ${where}, so it scores ${twoPlaces(scores[chosen])}. Other scores that have changed: ${others || "none"}.`;
   }
 
   function layOut() {
@@ -93,9 +94,10 @@ export function mount(root, { hospitals }) {
     // Browsers ignore touch-action on the parts of an SVG, and would scroll the page.
     each.addEventListener("touchstart", (event) => event.preventDefault(), { passive: false });
     each.onpointerdown = (event) => {
-      // Where grips overlap, the nearest hospital is the one meant.
+      // Where grips overlap, the nearest dot or letter is the one meant.
       const [x, y] = place(pointed(event));
-      const distances = points.map(place).map(([u, v]) => Math.hypot(u - x, v - y));
+      const distances = points.map(place).map(([u, v], at) =>
+        Math.min(Math.hypot(u - x, v - y), Math.hypot(u + letterAt(names[at]) - x, v - y)));
       units[distances.indexOf(Math.min(...distances))].focus({ preventScroll: true });
       event.preventDefault();
       svg.setPointerCapture(event.pointerId);

@@ -30,7 +30,8 @@ const layout = (dials) => `
     <div class="quotas">${toggle("color", "colour")}<span class="more">${toggle("shape", "shape")}</span></div>
     <p class="sentence" aria-live="polite"></p>
     <div class="more">${Object.entries(dials).map(dial).join("")}
-      <button type="button" name="example">Back to the paper's example</button></div>
+      <button type="button" name="example">Back to the paper's example</button>
+      <button type="button" name="again">Take the tour again</button></div>
   </form>`;
 
 function solved(state) {
@@ -101,12 +102,17 @@ export function mount(root, { show }) {
   button("next").onclick = () => visit(step + 1);
   button("back").onclick = () => visit(step - 1);
   button("skip").onclick = () => visit(TOUR.length);
+  button("again").onclick = () => {
+    visit(0);
+    button("next").focus();
+  };
 
   root.dataset.show = show;
   if (show === "tour") {
     visit(0);
   } else {
     tour.remove();
+    button("again").remove();
     set({ ...EXAMPLE, quota: show === "all" ? ["color"] : [] });
   }
   new ResizeObserver(() => requestAnimationFrame(paint)).observe(root);

@@ -1,19 +1,23 @@
 // Type an occupation, and see its DIs and its table of pDEI.
-import { pdei } from "arithmetic";
+import { pdei, twoPlaces } from "arithmetic";
 
 const RACES = ["White", "Black", "Asian", "Hispanic"];
 const GENDERS = ["Women", "Men"];
 const MOST_OFFERED = 5;
+// The census's words for some everyday ones.
+const OFFICIAL = new Map([
+  ["attorney", "lawyer"], ["car", "automotive"], ["ceo", "chief"], ["doctor", "physicians"], ["professor", "postsecondary"],
+]);
 
 function table(impact, rating) {
   const [races, genders] = [impact.slice(0, 4), impact.slice(4)];
   const heading = (name, di, scope) =>
-    `<th scope="${scope}">${name}<br><small>DI ${di < 1e6 ? di.toFixed(2) : "∞"}</small></th>`;
+    `<th scope="${scope}">${name}<br><small>DI ${di < 1e6 ? twoPlaces(di) : "∞"}</small></th>`;
   const cells = (...gender) =>
     races.map((di) => {
       if (impact.includes(0)) return "<td>–</td>";
       const score = pdei(rating, [[di, races], ...gender]);
-      return `<td style="--score: ${score}">${score.toFixed(2)}</td>`;
+      return `<td style="--score: ${score}">${twoPlaces(score)}</td>`;
     });
   return `<thead><tr><td></td>${RACES.map((name, i) => heading(name, races[i], "col")).join("")}</tr></thead>
     <tbody>${GENDERS.map((name, i) => `<tr>${heading(name, genders[i], "row")}${cells([genders[i], genders]).join("")}</tr>`).join("")}
@@ -31,26 +35,29 @@ export function mount(root, { occupations, start }) {
 
   function show(name) {
     chosen = name;
-    const words = occupations[name].includes(0)
-      ? "a group has a DI of 0, so there is no pDEI"
-      : `pDEI of a candidate rated ${form.rating.value}`;
-    root.querySelector(".sentence").textContent = `${name}: ${words}.`;
-    root.querySelector("table").innerHTML = table(occupations[name], Number(form.rating.value));
+    const impact = occupations[name];
+    const words = impact?.includes(0) ? "a group has a DI of 0, so there is no pDEI" : `pDEI of a candidate rated ${form.rating.value}`;
+    root.querySelector(".sentence").textContent = impact ? `${name}: ${words}.` : "No occupation has those words. Try fewer, or others.";
+    root.querySelector("table").innerHTML = impact ? table(impact, Number(form.rating.value)) : "";
+  }
+
+  function offer(found, most) {
+    const button = (textContent, onclick) => Object.assign(document.createElement("button"), { textContent, onclick });
+    const offers = root.querySelector(".offers");
+    offers.replaceChildren(...found.slice(0, most).map((name) => button(name, () => show(name))));
+    const showAll = () => offer(found, found.length).children[most].focus();
+    if (found.length > most) offers.append(button(`Show ${found.length - most} more`, showAll));
+    return offers;
   }
 
   form.onsubmit = (event) => event.preventDefault();
   form.rating.oninput = () => show(chosen);
   form.search.oninput = () => {
-    const words = form.search.value.toLowerCase().match(/\S+/g) ?? [];
-    const found = names.filter((name) => words.length && words.every((word) => name.toLowerCase().includes(word)));
-    found.sort((one, other) => one.length - other.length);
-    const offers = found.slice(0, MOST_OFFERED).map((name) =>
-      Object.assign(document.createElement("button"), { textContent: name, onclick: () => show(name) }),
-    );
-    const more = found.length > MOST_OFFERED ? `and ${found.length - MOST_OFFERED} more` : "";
-    const none = words.length && !found.length ? "No occupation has those words. Try fewer." : "";
-    root.querySelector(".offers").replaceChildren(...offers, more, none);
-    if (found.length) show(found[0]);
+    const typed = form.search.value.toLowerCase().match(/[a-z]+/g) ?? [];
+    const words = typed.map((word) => new RegExp(`\\b(${word}|${OFFICIAL.get(word.replace(/s$/, "")) ?? word})`, "i"));
+    const found = names.filter((name) => words.length && words.every((word) => word.test(name)));
+    offer(found.sort((one, other) => one.length - other.length), MOST_OFFERED);
+    show(form.search.value.trim() ? found[0] : start);
   };
   show(start);
 }

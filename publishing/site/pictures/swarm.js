@@ -32,7 +32,7 @@ function mark(shape, x, y, size) {
 
 function chances({ before, after, split }) {
   if (!split) return `chance ${percent(before)}`;
-  const arrow = Math.abs(after - before) < 5e-5 ? "" : after > before ? " ▲" : " ▼";
+  const arrow = percent(after) === percent(before) ? "" : after > before ? " ▲" : " ▼";
   return `${percent(before)} → ${percent(after)}${arrow}`;
 }
 

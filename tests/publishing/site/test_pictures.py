@@ -1,5 +1,6 @@
 """The three live pictures: their arithmetic against fairnb's, and their controls."""
 
+import re
 from itertools import product
 
 import numpy as np
@@ -70,6 +71,12 @@ def test_the_tour_leads_to_the_paradox_and_then_to_the_controls(read):
     page.keyboard.press("Enter")
     expect(machine.get_by_role("slider")).to_have_count(4)
     expect(machine).to_contain_text("green stars gain 73")
+    machine.get_by_role("slider", name="Penalty for stars").fill("3")
+    machine.get_by_role("slider", name="Share picked").fill("0.02")
+    expect(machine.locator(".chance").nth(1)).to_have_text("0.0% → 0.0%")
+    machine.get_by_role("button", name="Take the tour again").click()
+    expect(machine.get_by_role("button", name="Add the selectors' bias")).to_be_focused()
+    expect(machine.locator("svg")).to_contain_text("chance 20.0%")
     assert page.faults == []
 
 
@@ -131,6 +138,40 @@ def test_a_hospital_moves_by_finger_and_by_key(site, visit):
     for key in ["ArrowRight", "ArrowUp"]:
         hospital.press(key)
     expect(scores.locator(".moved")).to_have_count(1)
+
+
+def test_each_letter_drags_its_own_hospital(site, visit):
+    picture = visit(f"{site}/notebooks/10_dea.html").locator(".hospitals")
+    for letter in picture.locator(".unit text").all():
+        letter.click(force=True)
+        expect(picture.locator(".chosen text")).to_have_text(letter.text_content())
+
+
+def test_a_half_is_rounded_as_in_the_chapters(compute):
+    eighths = [[n / 8] for n in range(17)]
+    assert compute("twoPlaces", eighths) == [f"{x:.2f}" for (x,) in eighths]
+
+
+def test_an_everyday_name_finds_its_occupation_key_by_key(site, visit):
+    picture = visit(f"{site}/notebooks/11_pdei.html").locator(".occupations")
+    search, sentence = picture.get_by_label("Type an occupation"), picture.locator(".sentence")
+    for typed, found in {
+        "doctor": "Other physicians",
+        "attorneys": "Lawyers",
+        "professor": "Postsecondary teachers",
+        "car mechanic": "Automotive service technicians",
+        "constructor": "No occupation",
+        "CEO": "Chief executives",
+    }.items():
+        search.clear()
+        search.press_sequentially(typed)
+        expect(sentence).to_contain_text(found)
+        assert (picture.locator("td").count() == 0) == (found == "No occupation")
+    picture.get_by_label("Rating").select_option("5")
+    expect(picture.locator("td").last).to_have_text("0.62")
+    search.fill("managers")
+    picture.get_by_role("button", name=re.compile(r"Show \d+ more")).click()
+    assert picture.locator(".offers button", has_text="anagers").count() > 10
 
 
 def test_any_occupation_can_be_typed(read):
