@@ -1,12 +1,17 @@
 """Checks for the book's exercises. The keys are in their own files, so no cell gives one away."""
 
 import copy
+import re
 import tomllib
 from collections.abc import Callable
 from importlib.resources import files
 from typing import Any
 
 import numpy as np
+
+_NUMBER = re.compile(r"([-+]?\d*\.?\d+(?:e[-+]?\d+)?)\s*(%?)")
+_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
+_TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 
 
 def check(exercise: str, answer: object) -> None:
@@ -28,21 +33,50 @@ def check(exercise: str, answer: object) -> None:
     if exercise not in key:
         raise ValueError(f"There is no exercise {exercise!r}. Name one as text, such as '1.1'.")
     wanted, within = np.ravel(key[exercise]["answer"]), key[exercise].get("within", 0)
-    numeric = wanted.dtype.kind in "if"
-    if isinstance(answer, set):
-        answer = list(answer)
+    print(
+        _reply(
+            list(answer) if isinstance(answer, set) else answer,
+            wanted,
+            within,
+            key[exercise]["hint"],
+        )
+    )
+
+
+def _reply(answer: object, wanted: np.ndarray, within: float, hint: str) -> str:
     if answer is None:
-        print("Not yet: replace None with your answer.")
-    elif _matches(answer, wanted, within):
-        print("Right.")
-    elif np.size(np.asarray(answer, dtype=object)) != wanted.size:
-        print(f"Not yet. Give {'one value' if wanted.size == 1 else f'a list of {wanted.size}'}.")
-    elif numeric and _matches(answer, 100 * wanted, 100 * within):
-        print("Not yet, but close: give a fraction, such as 0.25 for 25%.")
-    elif numeric and _matches(answer, -wanted, within):
-        print("Not yet, but close: check the sign.")
-    else:
-        print(f"Not yet. {key[exercise]['hint']}")
+        return "Not yet: replace None with your answer."
+    readings = _readings(answer, wanted) if isinstance(answer, str) else [answer]
+
+    def near(factor: int) -> bool:
+        return any(_matches(each, factor * wanted, abs(factor) * within) for each in readings)
+
+    if any(_matches(each, wanted, within) for each in readings):
+        return "Right."
+    if all(np.size(np.asarray(each, dtype=object)) != wanted.size for each in readings):
+        return f"Not yet. Give {'one value' if wanted.size == 1 else f'a list of {wanted.size}'}."
+    # Only a fraction other than 0 can have been given as a percentage.
+    largest = np.abs(wanted).max() if wanted.dtype.kind in "if" else 0
+    if 0 < largest <= 1 and near(100):
+        return "Not yet, but close: give a fraction, such as 0.25 for 25%."
+    if largest > 0 and near(-1):
+        return "Not yet, but close: check the sign."
+    return f"Not yet. {hint}"
+
+
+def _readings(typed: str, wanted: np.ndarray) -> list[object]:
+    """The ways to read an answer that is given as text. "1,347" may be 1347 or 1.347."""
+    text = re.sub(r"(^|[=:,;(\[])\s*-\s+", r"\1-", re.sub("[−–]", "-", typed.lower()))
+    words = [word for word in re.findall(r"[^\W_]+", text) if word != "and"]
+    if wanted.dtype.kind == "U":
+        return [words]
+    if wanted.dtype.kind == "b":
+        return [[_TRUTHS.get(word, word) for word in words]]
+    texts = [text] if wanted.size > 1 else [_THOUSANDS.sub("", text), text.replace(",", ".")]
+    return [
+        [float(number) / (100 if sign else 1) for number, sign in _NUMBER.findall(each)] or words
+        for each in texts
+    ]
 
 
 def _read(name: str) -> dict[str, Any]:

@@ -9,38 +9,51 @@ addEventListener("DOMContentLoaded", () => {
     return top / bottom / (word.endsWith("%") ? 100 : 1);
   }
 
+  /** The ways to read what was typed, each as a list of words. "1,347" may be 1347 or 1.347. */
+  function readings(typed, wanted) {
+    const text = typed
+      .toLowerCase()
+      .replace(/[−–]/g, "-")
+      .replace(/(^|[=:,;([])\s*-\s+/g, "$1-")
+      .replace(/\s*([%/])\s*(?=\d|$)/g, "$1");
+    const texts = wanted.length > 1 ? [text] : [text.replace(/(?<=\d),(?=\d{3}\b)/g, ""), text];
+    return texts.map((each) => {
+      const plain = wanted.length > 1 ? each : each.replace(/(?<=\d),(?=\d)/, ".");
+      // Words round a number, as in "2 places" or "11 to 1", are not part of the answer.
+      const numbers = typeof wanted[0] === "number" && plain.replace(/(to|:) ?1$/, "").match(NUMBER);
+      return numbers || (plain.match(/[\p{L}\d]+/gu) ?? []).filter((word) => word !== "and");
+    });
+  }
+
   function reply(typed, { answer, within = 0, hint }) {
     const wanted = [answer].flat();
-    let text = typed.toLowerCase().replace(/[−–]/g, "-").replace(/\s*([%/])\s*(?=\d|$)/g, "$1");
-    // In a single number, a comma divides thousands or else marks the decimals.
-    if (wanted.length === 1) text = text.replace(/(?<=[1-9]\d*),(?=\d{3}\b)/g, "").replace(/(?<=\d),(?=\d)/, ".");
     const kind = typeof wanted[0];
-    // Words round a number, as in "2 places" or "11 to 1", are not part of the answer.
-    const numbers = kind === "number" && text.replace(/(to|:) ?1$/, "").match(NUMBER);
-    const words = numbers || text.split(/[\s.,;[\]()"']+|\band\b/).filter(Boolean);
+    const all = readings(typed, wanted);
+    const given = all.filter((words) => words.length === wanted.length);
     const near = (factor) =>
-      words.every((word, i) => Math.abs(asNumber(word) - factor * wanted[i]) <= Math.abs(factor) * within + 1e-9);
+      given.some((words) => words.every((word, i) => Math.abs(asNumber(word) / factor - wanted[i]) <= within + 1e-9));
 
-    if (!words.length) return "Not yet: type your answer.";
-    if (words.length !== wanted.length) {
-      return `Not yet. Give ${wanted.length === 1 ? "one value" : `a list of ${wanted.length}`}.`;
-    }
+    if (!all[0].length) return "Not yet: type your answer.";
+    if (!given.length) return `Not yet. Give ${wanted.length === 1 ? "one value" : `a list of ${wanted.length}`}.`;
     const sorted = (names) => names.map((name) => name.toLowerCase()).sort().join();
-    if (kind === "string" ? sorted(words) === sorted(wanted) : near(1)) return "Right.";
-    if (kind === "number" && near(100)) return "Not yet, but close: give a fraction, such as 0.25 for 25%.";
-    if (kind === "number" && near(-1)) return "Not yet, but close: check the sign.";
+    if (kind === "string" ? sorted(given[0]) === sorted(wanted) : near(1)) return "Right.";
+    // Only a fraction other than 0 can have been given as a percentage.
+    const largest = kind === "number" ? Math.max(...wanted.map(Math.abs)) : 0;
+    if (largest > 0 && largest <= 1 && near(100)) return "Not yet, but close: give a fraction, such as 0.25 for 25%.";
+    if (largest > 0 && near(-1)) return "Not yet, but close: check the sign.";
     return `Not yet. ${hint}`;
   }
 
   for (const form of document.querySelectorAll("form.exercise")) {
     const name = `solved ${form.dataset.exercise}`;
-    const check = () => {
-      const text = reply(form.answer.value, JSON.parse(form.dataset.key));
+    const say = (text) => {
       form.querySelector("output").textContent = text;
       form.classList.toggle("solved", text === "Right.");
       if (text === "Right.") localStorage.setItem(name, form.answer.value);
     };
+    const check = () => say(reply(form.answer.value, JSON.parse(form.dataset.key)));
     form.hidden = false;
+    form.addEventListener("input", () => say(""));
     form.addEventListener("submit", (event) => {
       event.preventDefault();
       check();
