@@ -18,7 +18,7 @@ execute:
   stderr_output: warn
 
 parse:
-  myst_enable_extensions: [colon_fence, deflist, dollarmath, html_admonition, html_image]
+  myst_enable_extensions: [attrs_block, colon_fence, deflist, dollarmath, html_admonition, html_image]
 
 html:
   favicon: book/_static/favicon.svg
@@ -58,6 +58,32 @@ sphinx:
     nb_code_prompt_show: Show the code
     nb_code_prompt_hide: Hide
 
+    # A glossary term is linked at its first use in each chapter. These are also everyday words, so
+    # each is linked only in the chapters listed, where that first use has the glossary's sense.
+    everyday_terms:
+      Audit: [1, 5, 6, 7, 8]
+      Bias: [1, 2, 3, 4, 5, 7, 9, 11, 12, 13, 15, 16, 17]
+      Boost: [12]
+      Cluster: [5]
+      Dual: [10]
+      Finding: [5, 6, 7, 8, 14]
+      Floor: [13, 14, 15]
+      Frontier: [10, 12]
+      Gap: []
+      Guarantee: [14, 15]
+      Interval: [5, 6, 7, 8, 14]
+      Largest gap: [13, 14]
+      Lot: [13, 14, 15, 17]
+      Noise: [13, 16, 17]
+      Parity: [1, 2, 4, 5, 6, 7, 8, 12, 13, 15, 17]
+      Peers: [10]
+      Points: [5, 6, 7]
+      Pool: [1, 2, 3, 4, 5, 7, 9, 11, 12, 13, 14, 15, 16, 17]
+      Power: [5]
+      Precision: [8, 16]
+      Shortfall: [14]
+      Worst case: [13]
+
     copybutton_prompt_text: '>>> |\.\.\. '
     copybutton_prompt_is_regexp: true
 
@@ -73,8 +99,8 @@ sphinx:
 
     html_static_path: [book/_static]
     html_domain_indices: false
-    html_css_files: [book.css, narrow.css, questions.css]
-    html_js_files: [answers.js, book.js, exercises.js, from_disk.js, narrow.js]
+    html_css_files: [book.css, narrow.css, questions.css, print.css]
+    html_js_files: [answers.js, book.js, exercises.js, from_disk.js, lookup.js, narrow.js, print.js, search.js]
     html_context:
       default_mode: auto
     html_theme_options:
@@ -83,6 +109,7 @@ sphinx:
       # Any button here leaves the sidebar's own button dead, and phones without a menu.
       navbar_persistent: []
       use_fullscreen_button: false
+      back_to_top_button: false  # it floats over the pictures' controls
       pygments_light_style: a11y-high-contrast-light
       pygments_dark_style: a11y-high-contrast-dark
     mathjax3_config:

@@ -1,48 +1,51 @@
 // Predictions: the answer stays hidden until the reader chooses, skips, searches or follows a link.
-
-// Sphinx leaves the words of a search here, and clears them once the page has loaded.
-const searched = localStorage.getItem("sphinx_highlight_terms")?.match(/\S+/g) ?? [];
-
 addEventListener("DOMContentLoaded", () => {
-  const reveal = (answer) => {
+  const SKIPPED = "yes";
+
+  /** Show an answer. Its buttons then keep the choice that was made, if any. */
+  function reveal(answer, choice) {
+    const choices = answer.previousElementSibling.querySelector(".choices");
+    if (!answer.hidden) return;
     answer.hidden = false;
-    answer.previousElementSibling.querySelector(".skip").hidden = true;
-    answer.previousElementSibling.querySelector("[role=status]").textContent = "";
-    sessionStorage.setItem(`seen ${location.pathname} ${answer.dataset.cell}`, "yes");
-  };
+    const buttons = [...choices.querySelectorAll("button:not(.skip)")];
+    const chosen = buttons.find((button) => button.textContent === choice);
+    for (const button of buttons) Object.assign(button, { ariaPressed: button === chosen, ariaDisabled: true });
+    choices.querySelector(".skip").hidden = true;
+    const verdict = chosen?.matches("[data-right]") ? "Well predicted." : "Not so. Here is what happens.";
+    choices.querySelector("[role=status]").textContent = chosen ? verdict : "";
+  }
 
   for (const answer of document.querySelectorAll(".predicted")) {
     const choices = answer.previousElementSibling.querySelector(".choices");
-    const reply = choices.querySelector("[role=status]");
+    const name = `seen ${location.pathname} ${answer.dataset.cell}`;
     choices.hidden = false;
     answer.setAttribute("hidden", "until-found");
-    answer.addEventListener("beforematch", () => reveal(answer));
-    if (sessionStorage.getItem(`seen ${location.pathname} ${answer.dataset.cell}`)) reveal(answer);
+    // A tab that was opened on an earlier release has the same name in its session's storage.
+    const kept = localStorage.getItem(name) ?? sessionStorage.getItem(name);
+    if (kept) reveal(answer, kept);
     choices.addEventListener("click", ({ target }) => {
-      const pressed = target.closest("button");
-      if (!pressed) return;
-      reveal(answer);
-      if (pressed.matches(".skip")) return;
-      for (const button of choices.querySelectorAll("button")) button.ariaPressed = button === pressed;
-      reply.textContent = "right" in pressed.dataset ? "Well predicted." : "Not so. Here is what happens.";
+      if (!target.matches("button") || !answer.hidden) return;
+      const choice = target.matches(".skip") ? SKIPPED : target.textContent;
+      reveal(answer, choice);
+      localStorage.setItem(name, choice);
     });
   }
 
-  const uncover = (part) => {
-    const answer = part.closest(".predicted");
-    if (answer) reveal(answer);
-    if (part.closest("details")) part.closest("details").open = true;
-  };
-  const followLink = () => {
+  function uncover(part) {
+    for (let fold = part; fold; fold = fold.parentElement) {
+      if (fold.matches(".predicted")) reveal(fold);
+      if (fold.matches("details")) fold.open = true;
+    }
+  }
+
+  function followLink() {
     const target = document.getElementById(decodeURIComponent(location.hash.slice(1)));
     if (!target?.closest(".predicted, details")) return;
     uncover(target);
     target.scrollIntoView();
-  };
+  }
   followLink();
   addEventListener("hashchange", followLink);
-  for (const part of document.querySelectorAll(".predicted, .try-answer")) {
-    if (searched.some((word) => part.textContent.toLowerCase().includes(word))) uncover(part);
-  }
-  addEventListener("beforeprint", () => document.querySelectorAll(".try-answer").forEach(uncover));
+  // The browser's Find sends this, and so does search.js.
+  addEventListener("beforematch", ({ target }) => uncover(target));
 });

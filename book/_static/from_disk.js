@@ -14,7 +14,7 @@ if (location.protocol === "file:") {
     return (await pages())[name.replace(/^_sources\/|\.\w+$/g, "")];
   };
 
-  // Sphinx's search fetches each page that it finds, for a snippet.
+  // search.js and lookup.js fetch other pages.
   window.fetch = async (address) => new Response((await pageAt(address))?.article ?? "");
 
   addEventListener("click", async (event) => {

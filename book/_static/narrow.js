@@ -15,7 +15,7 @@ addEventListener("DOMContentLoaded", () => {
     }
   }
 
-  // Any other says that it scrolls, and keeps its rows' names in view.
+  // Any other says that it scrolls, and keeps its caption and its rows' names in view.
   function pinRowNames(table) {
     const box = table.closest(".output, .pst-scrollable-table-container");
     if (!box?.clientWidth) return;
@@ -24,6 +24,7 @@ addEventListener("DOMContentLoaded", () => {
     const scrolls = box.scrollWidth > box.clientWidth + 1;
     box.classList.toggle("scrolls", scrolls);
     if (!scrolls) return;
+    box.style.setProperty("--room", `${box.clientWidth}px`);
     const names = [...table.tBodies[0].rows[0].cells].filter((cell, i) => !i || cell.tagName === "TH");
     const fitting = names.filter((cell) => cell.offsetLeft + cell.offsetWidth < 0.7 * box.clientWidth);
     const edge = (fitting.at(-1) ?? names[0]).offsetLeft;
@@ -43,11 +44,15 @@ addEventListener("DOMContentLoaded", () => {
   viewer.ariaLabel = "Enlarged figure";
   viewer.innerHTML = "<button>Close</button><span>Scroll to see the rest.</span><img>";
   viewer.addEventListener("click", () => viewer.close());
+  // The viewer has its own place in the history, so that Back closes it and stays in the chapter.
+  viewer.addEventListener("close", () => history.state === "enlarged" && history.back());
+  addEventListener("popstate", () => viewer.close());
   for (const figure of article.querySelectorAll(".cell_output img")) {
     const enlarge = () => {
       Object.assign(viewer.querySelector("img"), { src: figure.src, alt: figure.alt });
       document.body.append(viewer);
       viewer.showModal();
+      history.pushState("enlarged", "");
     };
     Object.assign(figure, { tabIndex: 0, role: "button", title: "Enlarge", onclick: enlarge });
     figure.addEventListener("keydown", (event) => {

@@ -1,14 +1,16 @@
-"""Notebook cells in the built book: links to them, and their tables."""
+"""Notebook cells in the built book: links to them, their captions, pictures and tables."""
 
 from pathlib import Path
 from typing import Any
 
 import nbformat
 from docutils import nodes
+from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 from sphinx.transforms import SphinxTransform
 
 from publishing import project, tables
+from publishing.site import pictures
 
 # MyST-NB numbers the lines of the nth cell from n times this.
 LINES_PER_CELL = 10_000
@@ -31,8 +33,8 @@ def html(markup: str) -> nodes.raw:
     return nodes.raw("", markup, format="html")
 
 
-class CellAnchors(SphinxTransform):
-    """Put an anchor before each cell that shows and any caption after it, and drop the set-up cell.
+class Cells(SphinxTransform):
+    """Give each cell its anchor, live picture and caption, tidy tables, and drop the set-up cell.
 
     An anchor has the form of JupyterLab's links, ``#cell-id=name``. It joins MyST's table of
     heading anchors, so MyST resolves links to it, and warns of a link to a missing cell.
@@ -43,6 +45,9 @@ class CellAnchors(SphinxTransform):
     def apply(self, **kwargs: Any) -> None:
         if not (cells := cells_of(self.env)):
             return
+        for output in self.document.findall(nodes.raw):
+            if "text_html" in output["classes"]:
+                output[:] = [nodes.Text(tables.tidy(output.astext()))]
         first_nodes: dict[int, nodes.Element] = {}
         for node in self.document.findall(nodes.Element):
             if node.line and isinstance(node.parent, nodes.section | nodes.document):
@@ -63,15 +68,13 @@ class CellAnchors(SphinxTransform):
                 node["ids"].append(anchor)
             else:
                 node.parent.insert(node.parent.index(node), nodes.target(ids=[anchor]))
+            if "picture" in cell.metadata:
+                picture = pictures.html(cell.id, cell.metadata.picture)
+                node.parent.insert(node.parent.index(node), html(picture))
             anchors[anchor] = (node.line, anchor, cell.id)
 
 
-class TidyTables(SphinxTransform):
-    """Tidy the tables among a notebook's outputs."""
-
-    default_priority = 870
-
-    def apply(self, **kwargs: Any) -> None:
-        for node in self.document.findall(nodes.raw):
-            if "text_html" in node["classes"]:
-                node[:] = [nodes.Text(tables.tidy(node.astext()))]
+def add_picture_modules(app: Sphinx, page: str, _: str, context: dict[str, Any], tree: Any) -> None:
+    """Give the modules to a page that has a live picture."""
+    if 'class="live-picture' in context.get("body", ""):
+        context["metatags"] += pictures.head()

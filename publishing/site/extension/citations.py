@@ -2,10 +2,9 @@
 
 import re
 from pathlib import Path
-from typing import Any
 
 from docutils import nodes
-from sphinx.transforms.post_transforms import SphinxPostTransform
+from sphinx.application import Sphinx
 from sphinx.util import logging
 
 PAGE = "book/references"
@@ -23,29 +22,22 @@ def anchor(text: str) -> str:
     return nodes.make_id("-".join(found.groups())) if found else ""
 
 
-class LinkCitations(SphinxPostTransform):
+def link(app: Sphinx, page: nodes.document) -> None:
     """Give each entry an anchor, and add it to the links that cite the entry."""
+    if app.env.docname == PAGE:
+        for entry in page.findall(nodes.paragraph):
+            # An entry is one line of the file, and the paragraphs above them are wrapped.
+            if "\n" not in entry.astext():
+                entry["ids"].append(anchor(entry.astext()))
+                entry["classes"].append("reference-entry")
+    for cites in page.findall(nodes.reference):
+        cited = anchor(cites.astext().replace("\n", " "))
+        if cited and cites.get("refuri", "").endswith("references.html"):
+            if cited not in _entries(app.env.doc2path(PAGE)):
+                logging.getLogger(__name__).warning(f"No reference is {cited}", location=cites)
+            cites["refuri"] += f"#{cited}"
+            cites["classes"].append("cited")
 
-    default_priority = 200
-    formats = ("html",)
 
-    def run(self, **kwargs: Any) -> None:
-        if self.env.docname == PAGE:
-            for entry in self.document.findall(nodes.paragraph):
-                # An entry is one line of the file, and the paragraphs above them are wrapped.
-                if "\n" not in entry.astext():
-                    entry["ids"].append(anchor(entry.astext()))
-                    entry["classes"].append("reference-entry")
-        links = [
-            link
-            for link in self.document.findall(nodes.reference)
-            if link.get("refuri", "").endswith("references.html")
-        ]
-        if not links:
-            return
-        entries = set(map(anchor, Path(self.env.doc2path(PAGE)).read_text("utf-8").splitlines()))
-        for link in links:
-            if cited := anchor(link.astext().replace("\n", " ")):
-                if cited not in entries:
-                    logging.getLogger(__name__).warning(f"No reference is {cited}", location=link)
-                link["refuri"] += f"#{cited}"
+def _entries(path: str) -> set[str]:
+    return set(map(anchor, Path(path).read_text("utf-8").splitlines()))

@@ -14,7 +14,7 @@ from sphinx.util import logging
 from publishing import project
 from publishing.site import lite
 from publishing.site.extension.cells import cell_id, cells_of, html
-from publishing.site.extension.run import button
+from publishing.site.extension.kit import button
 
 KEY = tomllib.loads((files("fairnb") / "answers.toml").read_text("utf-8"))
 CHECK = re.compile(r'\n?check\("([\d.]+)", \w+\)')

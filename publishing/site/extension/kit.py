@@ -1,10 +1,9 @@
-"""Links to the course kit, from each chapter and from the teaching guide."""
+"""Links to JupyterLite and the course kit, from each chapter and from the teaching guide."""
 
 from html import escape
-from typing import Any
 
 from docutils import nodes
-from sphinx.transforms.post_transforms import SphinxPostTransform
+from sphinx.application import Sphinx
 
 from publishing import project
 from publishing.course import assignments
@@ -15,20 +14,22 @@ from publishing.site.lite import coursework
 GUIDE, SECTION = "book/teaching", "the-course-kit"
 
 
-class KitLinks(SphinxPostTransform):
+def link(app: Sphinx, page: nodes.document) -> None:
     """Put a chapter's links under its title, and all of them in the guide's section on the kit."""
+    folder, _, chapter = app.env.docname.rpartition("/")
+    sections = page.findall(nodes.section)
+    if folder == "notebooks":
+        links = " · ".join(_links(chapter))
+        run = button(lite.address(chapter), "in your browser, with nothing to install")
+        next(sections).insert(1, [run, html(f'<p class="kit-links">For a class: {links}</p>')])
+    elif app.env.docname == GUIDE:
+        next(each for each in sections if SECTION in each["ids"]).insert(2, html(index()))
 
-    default_priority = 201  # after the Run button, which comes first
-    formats = ("html",)
 
-    def run(self, **kwargs: Any) -> None:
-        folder, _, chapter = self.env.docname.rpartition("/")
-        sections = self.document.findall(nodes.section)
-        if folder == "notebooks":
-            links = " · ".join(_links(chapter))
-            next(sections).insert(2, html(f'<p class="kit-links">For a class: {links}</p>'))
-        elif self.env.docname == GUIDE:
-            next(each for each in sections if SECTION in each["ids"]).insert(2, html(index()))
+def button(address: str, hint: str, *, quiet: bool = False) -> nodes.raw:
+    """A link from a chapter to `address` in JupyterLite, with a few words beside it."""
+    run = f'<a href="../{escape(address)}">Run this chapter</a>'
+    return html(f'<p class="run-chapter{" quiet" * quiet}">{run} <span>{hint}</span></p>')
 
 
 def _links(chapter: str) -> list[str]:

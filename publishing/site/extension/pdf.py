@@ -1,5 +1,7 @@
 """Give what folds, slides or exists only as HTML on the site a form that prints."""
 
+import re
+from collections.abc import Iterator
 from typing import Any
 
 from bs4 import BeautifulSoup, Tag
@@ -34,11 +36,11 @@ def from_html(parent: Tag) -> list[nodes.Element]:
 
 
 def _lead(text: str) -> nodes.Element:
-    return nodes.paragraph("", "", latex(rf"\booklead{{{escape(text, 'xelatex')}}}"))
+    return nodes.paragraph("", "", latex(rf"\booklead{{{escape(text, 'xelatex')}}}"), lead=True)
 
 
 class PrintCells(SphinxPostTransform):
-    """Print tables from their HTML, mark solutions, sliders and notes, and omit what is folded."""
+    """Print tables from their HTML, mark sliders and notes, and omit what is folded."""
 
     default_priority = 3  # before MyST-NB picks one form of each output
     formats = ("latex",)
@@ -48,11 +50,9 @@ class PrintCells(SphinxPostTransform):
             if node.get("nb_element") == "mime_bundle":
                 self._print_output(node)
             elif node.get("hide_mode") == "input":
-                node[:] = [part for part in node.children if not _is_code(part)]
+                del node[0]
             elif node.get("hide_mode") == "output":
                 node.parent.remove(node)
-            elif "tag_solution" in node["classes"]:
-                node.insert(0, _lead("Solution"))
         for quote in list(self.document.findall(nodes.block_quote)):
             note = [latex(r"\begin{booknote}"), *quote.children, latex(r"\end{booknote}")]
             quote.parent.replace(quote, note)
@@ -80,12 +80,8 @@ class PrintCells(SphinxPostTransform):
             bundle.parent.replace(bundle, from_html(BeautifulSoup(page, "html.parser")))
 
 
-def _is_code(node: nodes.Node) -> bool:
-    return isinstance(node, nodes.Element) and node.get("nb_element") == "cell_code_source"
-
-
 class PrintParts(SphinxPostTransform):
-    """Give the PDF the site's order: the first page as a chapter, then the contents' parts.
+    """Give the PDF the site's order: the first page as a chapter, the parts, then the solutions.
 
     Left alone, Sphinx takes the first page's title for the book's and its sections for chapters.
     """
@@ -111,3 +107,20 @@ class PrintParts(SphinxPostTransform):
             if contents.caption:
                 book += latex(rf"\bookpart{{{escape(contents.caption, 'xelatex')}}}")
             book += part
+        book += [latex(r"\chapter{Solutions to the exercises}"), *_take_solutions(book)]
+
+
+def _take_solutions(book: nodes.section) -> Iterator[nodes.Element]:
+    """Take out each exercise's solution and discussion, and leave a page number in their place."""
+    for page in list(book.findall(addnodes.start_of_file)):
+        for section in list(page.findall(nodes.section)):
+            if exercise := re.match(r"Exercise ([\d.]+)", section[0].astext()):
+                start = next(i for i, part in enumerate(section.children) if _answers(part))
+                parts = [latex(rf"\booksolution{{{exercise[1]}}}"), *section[start:]]
+                section[start:] = [latex(rf"\bookseesolution{{{exercise[1]}}}")]
+                # A link within a chapter is resolved by the file that it stands in.
+                yield addnodes.start_of_file("", *parts, docname=page["docname"])
+
+
+def _answers(part: Any) -> bool:
+    return "lead" in part or "tag_solution" in part["classes"]

@@ -5,33 +5,29 @@ from itertools import takewhile
 from typing import Any
 
 from docutils import nodes
-from sphinx.transforms.post_transforms import SphinxPostTransform
+from sphinx.application import Sphinx
 
 from publishing.site.extension.cells import cell_id, cells_of, html
 
 
-class HideAnswers(SphinxPostTransform):
-    """Follow a cell's metadata ``predict``: its ``choices``, the ``right`` one, and ``until``."""
+def hide_answers(app: Sphinx, page: nodes.document) -> None:
+    """Follow a cell's metadata ``predict``: its ``choices``, and the ``right`` one.
 
-    default_priority = 200
-    formats = ("html",)
+    The rest of the section waits with the answer, as it goes on from there and would give it away.
+    """
+    for note in _notes(page, "Try it."):
+        opening = '<details class="try-answer"><summary>Show the answer</summary>'
+        _wrap(note, opening, "</details>", whole_section=False)
+    asking = [cell for cell in cells_of(app.env) if "> **Predict.**" in cell.source]
+    for note, cell in zip(_notes(page, "Predict.") if asking else [], asking, strict=True):
+        if "predict" in cell.metadata:
+            note += html(_choices(cell.metadata.predict))
+            opening = f'<div class="predicted" data-cell="{cell.id}">'
+            _wrap(note, opening, "</div>", whole_section=True)
 
-    def run(self, **kwargs: Any) -> None:
-        cells = cells_of(self.env)
-        asking = [cell for cell in cells if "> **Predict.**" in cell.source]
-        for note, cell in zip(self._notes("Predict.") if cells else [], asking, strict=True):
-            if "predict" in cell.metadata:
-                ids = [each.id for each in cells]
-                answer = ids[ids.index(cell.id) + 1 : ids.index(cell.metadata.predict.until) + 1]
-                note += html(_choices(cell.metadata.predict))
-                _wrap(note, answer, f'<div class="predicted" data-cell="{cell.id}">', "</div>")
-        for note in self._notes("Try it."):
-            opening = '<details class="try-answer"><summary>Show the answer</summary>'
-            _wrap(note, [], opening, "</details>")
 
-    def _notes(self, lead: str) -> list[nodes.block_quote]:
-        notes = self.document.findall(nodes.block_quote)
-        return [note for note in notes if note.astext().startswith(lead)]
+def _notes(page: nodes.document, lead: str) -> list[nodes.block_quote]:
+    return [note for note in page.findall(nodes.block_quote) if note.astext().startswith(lead)]
 
 
 def _choices(predict: dict[str, Any]) -> str:
@@ -46,11 +42,11 @@ def _choices(predict: dict[str, Any]) -> str:
     )
 
 
-def _wrap(note: nodes.Element, cells: list[str], opening: str, closing: str) -> None:
-    """Put tags round what follows a note: the rest of its cell, and these cells."""
+def _wrap(note: nodes.Element, opening: str, closing: str, *, whole_section: bool) -> None:
+    """Put tags round what follows a note: the rest of its cell, or of its section."""
 
     def belongs(node: nodes.Element) -> bool:
-        return not isinstance(node, nodes.section) and cell_id(node) in ["", *cells]
+        return not isinstance(node, nodes.section) and (whole_section or not cell_id(node))
 
     start = note.parent.index(note) + 1
     following: list[Any] = note.parent.children[start:]

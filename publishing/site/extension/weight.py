@@ -4,13 +4,11 @@ import base64
 import hashlib
 import re
 from pathlib import Path
-from typing import Any
 
 from docutils import nodes
 from PIL import Image
 from sphinx.application import Sphinx
 from sphinx.config import Config
-from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util.osutil import relative_uri
 
 
@@ -34,21 +32,15 @@ def shrink_figures(app: Sphinx, error: Exception | None) -> None:
             small.save(path)
 
 
-class FramesAsFiles(SphinxPostTransform):
+def save_frames(app: Sphinx, page: nodes.document) -> None:
     """Move the sliders' frames out of the page, so that they load only when they are used."""
 
-    default_priority = 200
-    formats = ("html",)
-
-    def run(self, **kwargs: Any) -> None:
-        for node in self.document.findall(nodes.raw):
-            page = re.sub(r"data:image/webp;base64,([\w+/=]+)", self._save, node.astext())
-            node[:] = [nodes.Text(page)]
-
-    def _save(self, match: re.Match[str]) -> str:
+    def save(match: re.Match[str]) -> str:
         picture = base64.b64decode(match[1])
         name = f"_images/{hashlib.sha256(picture).hexdigest()[:16]}.webp"
-        path = Path(self.app.outdir, name)
-        path.parent.mkdir(exist_ok=True)
-        path.write_bytes(picture)
-        return relative_uri(self.app.builder.get_target_uri(self.env.docname), name)
+        Path(app.outdir, "_images").mkdir(exist_ok=True)
+        Path(app.outdir, name).write_bytes(picture)
+        return relative_uri(app.builder.get_target_uri(app.env.docname), name)
+
+    for node in page.findall(nodes.raw):
+        node[:] = [nodes.Text(re.sub(r"data:image/webp;base64,([\w+/=]+)", save, node.astext()))]

@@ -38,7 +38,7 @@ def make(target, folder, *settings):
     )
 
 
-def build(folder, *, code="1 + 1", link="sum", address=""):
+def write_book(folder, *, code="1 + 1", link="sum", address=""):
     for name in ["publishing", "book/_static"]:
         shutil.copytree(project.ROOT / name, folder / name)
     shutil.copy(project.ROOT / "requirements.txt", folder)
@@ -48,6 +48,10 @@ def build(folder, *, code="1 + 1", link="sum", address=""):
     (folder / "_toc.yml").write_text("format: jb-book\nroot: start\nchapters:\n- file: chapter\n")
     (folder / "start.md").write_text(f"# Start\n\n[A cell](chapter.ipynb#cell-id={link})\n")
     write_chapter(folder / "chapter.ipynb", code)
+
+
+def build(folder, **options):
+    write_book(folder, **options)
     return make("pages", folder)
 
 
@@ -84,6 +88,28 @@ def test_a_build_reruns_a_notebook_only_when_its_code_or_the_package_changes(tmp
     data.write_text("second")
     make("pages", tmp_path)
     assert "'second'" in built(tmp_path, "chapter").text
+
+
+def test_the_pdf_has_solutions_at_the_back_and_no_folded_code(tmp_path):
+    write_book(tmp_path, code="from fairnb.exercises import check as checker\ncheck = checker")
+    fold = "<details>\n<summary>{}</summary>\n\n{}\n\n</details>".format
+    code = '```python\nsolved = -0.4\ncheck("1.1", solved)\n```'
+    notebook = project.read(path := tmp_path / "chapter.ipynb")
+    notebook.cells[-2].metadata.tags = ["hide-input"]
+    notebook.cells += [
+        new_markdown_cell("## Exercise 1.1 (check)\n\nAsked."),
+        new_markdown_cell(fold("Solution", code), metadata={"tags": ["solution"]}),
+        new_markdown_cell(fold("Discussion", "Discussed, as [above](#cell-id=words).")),
+        new_markdown_cell("## Further reading"),
+    ]
+    nbformat.write(notebook, path)
+    result = make("pages", tmp_path, "BUILD=$(BIN)/jupyter-book build . -W --builder latex")
+    assert result.returncode == 0, result.stdout
+    tex = (tmp_path / "_build/latex/who-gets-picked.tex").read_text("utf-8")
+    order = ["Asked", "bookseesolution{1.1}", "Further", "booksolution{1.1}", "solved", "Discussed"]
+    assert sorted(order, key=tex.index) == order
+    assert "{chapter:cell-id=words}" in tex.partition("Discussed")[2]
+    assert "checker" not in tex
 
 
 def test_the_address_drives_every_button(tmp_path):

@@ -34,7 +34,7 @@ def test_an_answer_waits_for_a_choice_or_a_skip(read):
         assert choices.locator("[role=status]").text_content().startswith(reply)
 
 
-def test_a_link_a_search_and_printing_all_reach_the_answer(read):
+def test_a_link_and_printing_both_reach_the_answer(read):
     assert not hidden(read(f"{BERKELEY}#cell-id=cell-37"), ANSWER)
 
     page = read(BERKELEY)
@@ -42,10 +42,28 @@ def test_a_link_a_search_and_printing_all_reach_the_answer(read):
     page.evaluate("dispatchEvent(new Event('beforeprint'))")
     assert not hidden(page, ANSWER) and not hidden(page, "With three places the top")
 
-    page = read("search.html?q=swamps")
-    page.locator("ul.search a[href*='02_model']").click()
-    page.wait_for_url("**/02_model.html")
-    assert not hidden(page, "it swamps their bonus") and hidden(page, "Two do, one at each end")
+
+def test_a_choice_is_final_and_outlasts_a_reload_and_no_gap_waits_for_it(read):
+    page = read(BERKELEY)
+    choices = page.locator(".choices").last
+    assert page.locator(".predicted").last.bounding_box()["height"] == 0
+    choices.get_by_role("button", name="Four").click()
+    for _ in ["before a reload", "after it"]:
+        choices.get_by_role("button", name="Two").click(force=True)
+        expect(choices.locator("[aria-pressed=true]")).to_have_text("Four")
+        expect(choices.get_by_role("status")).to_contain_text("Not so.")
+        assert not hidden(page, ANSWER)
+        page.reload()
+
+
+def test_what_an_earlier_release_stored_is_still_read(site, visit):
+    page = visit(f"{site}/{BERKELEY}")
+    page.evaluate("sessionStorage.setItem(`seen ${location.pathname} cell-35`, 'yes')")
+    page.evaluate("localStorage.setItem('solved 1.1', '-40%')")
+    page.evaluate("localStorage.setItem('sphinx_highlight_terms', 'the quota')")
+    page.reload()
+    assert not hidden(page, ANSWER) and hidden(page, "G gains a place and")
+    expect(page.locator("form.solved input")).to_have_value("-40%")
 
 
 @every_chapter
@@ -58,7 +76,8 @@ def test_each_question_hides_its_answer_and_each_exercise_replies(site, visit, p
     for cell, answer in zip(gated, page.locator(".predicted[hidden]").all(), strict=True):
         inside = answer.evaluate("(a) => [...a.querySelectorAll('[id^=cell-id]')].map((x) => x.id)")
         own = ids[ids.index(cell.id) + 1 : ids.index(cell.metadata.predict.until) + 1]
-        assert inside == [f"cell-id={name}" for name in own]
+        assert inside[: len(own)] == [f"cell-id={name}" for name in own]
+        assert answer.evaluate("(a) => a.matches(':last-child, :has(+ section)')"), cell.id
     assert page.locator(".choices [data-right]").count() == len(gated)
     answered = [c for c in cells if re.search(r"> \*\*Try it.*\n\n[^>]", c.source, re.S)]
     assert page.locator("details.try-answer:not([open])").count() == len(answered)
@@ -81,6 +100,38 @@ def test_each_question_hides_its_answer_and_each_exercise_replies(site, visit, p
             assert form.locator("output").text_content() == capsys.readouterr().out.strip(), answer
 
 
+TYPED = [
+    ("1.1", "- 0.4", "Right."),
+    ("1.1", "B = − 40%", "Right."),
+    ("1.1", "0.4", "Not yet, but close: check the sign."),
+    ("1.1", "-40", "Not yet, but close: give a fraction"),
+    ("1.2", "“E”, ‘F’", "Right."),
+    ("1.2", "E & F", "Right."),
+    ("1.2", "E & G", "Not yet. "),
+    ("1.3", "0.25", "Not yet. "),
+    ("9.2", "0.25", "Not yet. "),
+    ("4.2", "1,347", "Right."),
+    ("4.2", "1347", "Not yet. "),
+    ("14.2", "6,759", "Right."),
+    ("5.3", "2100", "Not yet. "),
+    ("5.1", "Yes, and no!", "Right."),
+    ("9.1", "Yes!", "Right."),
+    ("9.1", "No!", "Not yet. "),
+]
+
+
+def test_the_box_and_check_read_typed_answers_alike(site, visit, capsys):
+    page = visit(f"{site}/{BERKELEY}")
+    form = page.locator("form.exercise").first
+    for name, typed, reply in TYPED:
+        form.evaluate("(form, key) => (form.dataset.key = JSON.stringify(key))", KEY[name])
+        form.get_by_role("textbox").fill(typed)
+        form.get_by_role("textbox").press("Enter")
+        check(name, typed)
+        said = capsys.readouterr().out.strip()
+        assert said.startswith(reply) and form.locator("output").text_content() == said, typed
+
+
 def test_an_answer_may_be_typed_as_people_write_it_and_is_remembered(read):
     page = read(BERKELEY)
     form = page.locator("form.exercise").first
@@ -90,6 +141,9 @@ def test_an_answer_may_be_typed_as_people_write_it_and_is_remembered(read):
         assert form.locator("output").text_content() == "Right.", typed
     page.reload()
     expect(page.locator("form.exercise.solved")).to_have_count(1)
+    form.get_by_role("textbox").press("5")
+    expect(form.locator("output")).to_be_empty()
+    expect(page.locator("form.exercise.solved")).to_have_count(0)
     page = read("notebooks/03_derivation.html")
     labels = page.locator("#exercises .run-chapter").all_text_contents()
     assert ["needs code" in text for text in labels] == [False, True, True, True, False]

@@ -1,10 +1,13 @@
 """The built site, as a reader meets it."""
 
+import doctest
 from functools import cache
 from pathlib import Path
 from pkgutil import resolve_name
 from urllib.parse import unquote, urlsplit
 
+import numpy as np
+import pandas as pd
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from bs4 import BeautifulSoup
@@ -12,6 +15,7 @@ from playwright.sync_api import expect
 from sphinx_external_toc.parsing import parse_toc_yaml
 
 import fairnb
+from fairnb import coursework
 from publishing import project
 
 PAGES = [str(Path(name).with_suffix("")) for name in parse_toc_yaml(project.ROOT / "_toc.yml")]
@@ -29,6 +33,13 @@ ONE_OF_EACH_TOKEN = """() => {
   }
   document.normalize();
 }"""
+# An example's printed columns may scroll, and code may not.
+CUT_CODE = """() => [...document.querySelectorAll("article pre:not(.output *, :has(.go))")]
+  .filter((code) => code.scrollWidth > code.clientWidth + 1).map((code) => code.textContent)"""
+OFF_THE_PAPER = """() => [...document.querySelectorAll("article :is(table, pre, img, mjx-math)")]
+  .filter((part) => part.getBoundingClientRect().left + part.scrollWidth > innerWidth + 1)
+  .map((part) => part.textContent.slice(0, 80))"""
+A4_WITHIN_MARGINS = {"width": 680, "height": 1000}
 
 every_page = pytest.mark.parametrize("name", PAGES)
 
@@ -78,7 +89,11 @@ def test_page_at_a_desk(site, visit, name):
         assert [text.replace("’", "'") for text in shown] == captions
     unfold(page)
     check_sliders(page, project.ROOT / f"{name}.ipynb")
+    assert page.evaluate(CUT_CODE) == []
     check_accessible_and_fits(page, "light")
+    page.emulate_media(media="print")
+    page.set_viewport_size(A4_WITHIN_MARGINS)
+    assert page.evaluate(OFF_THE_PAPER) == []
 
 
 def check_loads_whole_and_light(page):
@@ -176,6 +191,7 @@ def test_menu_works_on_a_phone(site, visit):
     link.click()
     expect(page).to_have_url(f"{site}/{CHAPTERS[0]}.html")
     assert page.faults == []
+    assert page.locator("#pst-back-to-top").count() == 0, "it would cover a picture's controls"
 
 
 def test_icons_are_drawn(site, visit):
@@ -189,7 +205,7 @@ def test_icons_are_drawn(site, visit):
 def test_api_reference_covers_every_public_name(site_folder):
     entries = parsed(site_folder / "book/api.html").select("dt[id]")
     listed = [resolve_name(entry["id"]) for entry in entries if entry.parent.parent.name != "dd"]
-    public = [getattr(fairnb, name) for name in fairnb.__all__]
+    public = [getattr(fairnb, name) for name in fairnb.__all__] + [coursework.hand_in]
     assert [each for each in public if callable(each) and each not in listed] == []
 
 
@@ -203,13 +219,27 @@ def test_api_examples_run_as_the_copy_button_gives_them(site, visit):
         return page.evaluate("navigator.clipboard.readText()")
 
     imports = copied(page.locator("article .highlight-python").first)
-    # An example may go on after a sentence, so the blocks of one entry share their names.
-    entries = page.locator("article dd:has(> .doctest)").all()
-    assert len(entries) >= 25
-    for entry in entries:
-        blocks = [copied(block) for block in entry.locator("> .doctest").all()]
-        assert all(blocks)
-        exec("\n".join([imports, *blocks]), {})
+    examples = page.locator("article :is(.doctest, .highlight-pycon)").all()
+    assert len(examples) >= 25
+    for example in examples:
+        assert (code := copied(example))
+        exec(f"{imports}\n{code}", {})
+
+
+def test_the_weighted_audit_prints_what_the_api_page_says():
+    page, names = str(project.ROOT / "book/api.md"), {"np": np, "pd": pd, "fairnb": fairnb}
+    text = Path(page).read_text("utf-8").replace("```", "\n")
+    example = doctest.DocTestParser().get_doctest(text, names, "api", page, 0)
+    result = doctest.DocTestRunner().run(example)
+    assert result.attempted and not result.failed
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_a_functions_source_can_be_read(site, visit, scheme):
+    page = visit(f"{site}/_modules/fairnb/selection.html#select", scheme=scheme)
+    expect(page.locator(".viewcode-block:target")).to_have_css(
+        "background-color", "rgba(0, 0, 0, 0)"
+    )
 
 
 def test_each_entry_of_the_api_reference_links_to_its_source(site_folder):

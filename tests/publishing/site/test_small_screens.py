@@ -1,12 +1,11 @@
-"""The site on a phone, on paper and from a file on disk."""
+"""The site on a phone, and from a file on disk."""
 
 import json
-import re
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.publishing.site.test_site import check_accessible_and_fits, every_page, unfold
+from tests.publishing.site.test_site import CUT_CODE, check_accessible_and_fits, every_page, unfold
 
 CUT_MATHS = """() => [...document.querySelectorAll("article .math")]
   .filter((m) => m.matches("div, .too-wide") && m.scrollWidth > m.clientWidth + 1)
@@ -33,6 +32,7 @@ def test_page_on_a_phone_in_the_dark(site, visit, name):
     page = visit(f"{site}/{name}.html", screen="phone", scheme="dark")
     unfold(page)
     assert page.evaluate(CUT_MATHS) == []
+    assert page.evaluate(CUT_CODE) == []
     assert page.locator("article h1").bounding_box()["x"] > 8
     assert page.evaluate(UNMARKED_TABLES) == 0
     names = page.locator("article summary").evaluate_all("(all) => all.map((s) => s.ariaLabel)")
@@ -54,7 +54,17 @@ def test_a_wide_table_keeps_its_row_names_in_view(site, visit):
     assert name.bounding_box()["x"] == pytest.approx(before, abs=2)
 
 
-def test_a_figure_enlarges(read):
+def test_a_wide_table_keeps_its_caption_in_view(site, visit):
+    page = visit(f"{site}/notebooks/14_your_data.html", screen="phone")
+    boxes = page.locator(".scrolls:has(p)")
+    expect(boxes.first).to_be_visible()
+    for box in boxes.all():
+        assert box.evaluate("(box) => { box.scrollLeft = 999; return box.scrollLeft; }") > 0
+        words, room = box.locator("p").first.bounding_box(), box.bounding_box()
+        assert words["x"] == pytest.approx(room["x"], abs=2) and words["width"] <= room["width"] + 1
+
+
+def test_a_figure_enlarges_and_back_only_closes_it(read):
     page = read("notebooks/03_derivation.html")
     figure = page.locator(".cell_output img").first
     figure.click()
@@ -62,16 +72,21 @@ def test_a_figure_enlarges(read):
     assert enlarged.bounding_box()["width"] > 1.3 * figure.bounding_box()["width"]
     page.get_by_role("button", name="Close").click()
     expect(enlarged).to_be_hidden()
+    page.wait_for_function("history.state === null")
+    figure.click()
+    page.go_back()
+    expect(enlarged).to_be_hidden()
+    expect(figure).to_be_in_viewport()
 
 
-@pytest.mark.parametrize("paper", ["A4", "Letter"])
-def test_the_committees_page_is_one_sheet_and_its_old_link_leads_there(read, paper):
-    page = read("notebooks/13_remedies.html#a-page-for-the-committee")
-    page.wait_for_url("**/book/committee.html")
+def test_a_figure_turns_dark_unless_it_is_printed_or_its_words_name_a_shade(site, visit):
+    page = visit(f"{site}/notebooks/03_derivation.html", scheme="dark")
+    inverted = "(all) => all.map((image) => getComputedStyle(image).filter.includes('invert'))"
+    figures = page.locator(".cell_output img")
+    plain = ["black" not in figure.get_attribute("alt") for figure in figures.all()]
+    assert figures.evaluate_all(inverted) == plain and any(plain)
     page.emulate_media(media="print")
-    expect(page.get_by_text("Check the law first")).to_be_visible()
-    margins = dict.fromkeys(["top", "right", "bottom", "left"], "12mm")
-    assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper, margin=margins))) == 1
+    assert not any(figures.evaluate_all(inverted))
 
 
 def test_a_citation_lands_on_its_entry(read):
