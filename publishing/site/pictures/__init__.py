@@ -38,18 +38,14 @@ def html(cell: str, picture: dict[str, Any]) -> str:
 def _hospitals() -> dict[str, Any]:
     table = datasets.load("hospitals")
     per_doctor = table[["outpatients", "inpatients"]].div(table["doctors"], axis=0)
-    return {"hospitals": dict(zip(table.index, per_doctor.to_numpy().tolist(), strict=True))}
+    return {"hospitals": per_doctor.T.to_dict("list")}
 
 
 def _occupations() -> dict[str, Any]:
     groups = ["White", "Black or African American", "Asian", "Hispanic or Latino", "Women", "Men"]
     impact = datasets.results("occupations").impact[groups].sort_index().round(6)
     # A group that holds every job has an infinite DI, which JSON cannot hold.
-    return {
-        "occupations": dict(
-            zip(impact.index, impact.clip(upper=1e6).to_numpy().tolist(), strict=True)
-        )
-    }
+    return {"occupations": impact.clip(upper=1e6).T.to_dict("list")}
 
 
 DATA = {"hospitals": _hospitals, "occupations": _occupations}
