@@ -10,12 +10,12 @@ import nbformat
 
 from publishing import project
 
-WITH_ADDRESS = """\
+WITH_ADDRESS = '''\
 # Set-up: on Colab this installs fairnb. Anywhere else it does nothing.
 import sys
 
 if "google.colab" in sys.modules:
-    %pip install --quiet git+{url}@{branch}"""
+    %pip install --quiet "fairnb[data] @ git+{url}@{branch}"'''
 
 WITHOUT_ADDRESS = """\
 # Set-up: this notebook needs the fairnb package, which `make lab` installs.

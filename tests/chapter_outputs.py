@@ -11,7 +11,7 @@ def text(cell):
     return "".join(map("".join, parts)).split()
 
 
-def assert_as_stored(fresh, stored):
+def assert_as_stored(fresh, stored, unlike=()):
     """No cell failed or warned, each printed what is stored, and each solution was right."""
     before = {cell.id: cell for cell in stored.cells}
     for cell in fresh["cells"]:
@@ -20,5 +20,5 @@ def assert_as_stored(fresh, stored):
             assert cell["execution_count"] and faults == [], cell["id"]
             if before[cell["id"]].cell_type == "markdown":
                 assert "Right." in text(cell), cell["id"]
-            else:
+            elif cell["id"] not in unlike:
                 assert text(cell) == text(before[cell["id"]]), cell["id"]

@@ -19,7 +19,7 @@ fairnb.audit(pool, "score", "place", "family", k=0.2, counts="count").intervals(
 fairnb.datasets.results("sysconf")
 fairnb.read_table({"content": b"a,b\\nx,1\\ny,2"})
 """
-EXTRAS = ["gender_guesser", "pooch", "pyarrow", "rdata", "requests"]
+EXTRAS = ["gender_guesser", "platformdirs", "pyarrow", "rdata", "requests"]
 
 
 def run(code, without=(), **options):
@@ -39,7 +39,7 @@ def test_no_two_modules_or_classes_share_a_name():
 def test_an_audit_loads_nothing_heavy():
     loaded = run(AUDIT + "print(*sys.modules)", check=True).stdout.split()
     assert "fairnb.tables" in loaded
-    assert not {"IPython", "matplotlib", "scipy.stats", "pooch", "rdata"} & set(loaded)
+    assert not {"IPython", "matplotlib", "scipy.stats", "requests", "rdata"} & set(loaded)
 
 
 def test_an_audit_needs_no_extra():

@@ -1,72 +1,109 @@
-"""Finding a publisher's file on this machine, or fetching it when asked."""
+"""Finding a publisher's file on this machine, fetching it when asked, or taking it by upload."""
 
 import hashlib
 import os
+import sys
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from tqdm import tqdm
 
 from fairnb._common.extras import optional
-from fairnb.datasets._sources import File
+from fairnb.datasets._sources import File, Source
+from fairnb.tables._content import load
+
+# By file name: its upload button, and a folder that lasts only as long as this Python.
+_uploads: dict[str, tuple[Any, TemporaryDirectory[str]]] = {}
 
 
 def cache_folder() -> Path:
     """Where downloads are kept."""
-    return Path(optional("pooch").os_cache("fairnb"))
+    return Path(optional("platformdirs").user_cache_dir("fairnb"))
 
 
 def checksum(path: Path) -> str:
-    """A file's SHA-256."""
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+    """A file's SHA-256, or "absent"."""
+    return hashlib.sha256(path.read_bytes()).hexdigest() if path.is_file() else "absent"
 
 
-def locate(file: File, *, download: bool) -> Path:
-    """The path of a checked copy of `file`: in FAIRNB_DATA, in the cache, or downloaded."""
+def locate(source: Source, file: File, *, download: bool) -> Path:
+    """The path of the reader's upload, or of a checked copy: in FAIRNB_DATA, cached or fetched."""
+    if file.name in _uploads and _uploads[file.name][0].value:
+        return _uploaded(file)
     folder = os.environ.get("FAIRNB_DATA")
     if folder and (own := Path(folder).expanduser() / file.name).is_file():
-        if checksum(own) != file.sha256:
+        if file.sha256 and checksum(own) != file.sha256:
             raise ValueError(
                 f"{own} is not the file that the book used: its checksum differs. Replace it "
                 f"with {file.url}, or pass it as path= to use it as it is."
             )
         return own
-
+    if not file.url:
+        raise FileNotFoundError(f"{file.name} is not public. {_way_out(file)}")
     cached = cache_folder() / file.name
-    if cached.is_file() and checksum(cached) == file.sha256:
-        return cached
-    by_hand = f"save {file.url} as {file.name} in a folder, and set FAIRNB_DATA to that folder"
-    if not download:
-        raise FileNotFoundError(
-            f"There is no intact {file.name} in FAIRNB_DATA ({folder or 'not set'}) or in the "
-            f"cache. Pass download=True, or {by_hand}."
-        )
-
-    # pooch writes to a temporary file, and keeps it only if it is whole and the checksum matches.
-    import pooch
-    import requests
-
-    try:
-        pooch.retrieve(file.url, file.sha256, file.name, cached.parent, progressbar=True)
-    except requests.HTTPError as error:
-        status = getattr(error.response, "status_code", 0)
-        if status in (404, 410):
-            advice = f"It has moved or gone. Put a copy in FAIRNB_DATA, named {file.name}"
-        elif status in (408, 429) or status >= 500:
-            advice = f"The server is busy or down. Try again later, or {by_hand}"
-        else:
-            advice = (
-                f"The request was refused, as some sites serve only browsers. In one, {by_hand}"
+    if checksum(cached) != file.sha256:
+        if not download:
+            raise FileNotFoundError(
+                f"There is no intact {file.name} in FAIRNB_DATA ({folder or 'not set'}) or in the "
+                f"cache. Pass download=True, or save {file.url} in a folder named by FAIRNB_DATA."
             )
-        raise ConnectionError(
-            f"Could not download {file.name} (HTTP {status} from {file.url}). {advice}."
-        ) from error
-    except requests.RequestException as error:
-        raise ConnectionError(
-            f"Could not download {file.name} ({type(error).__name__}), and nothing was saved. "
-            f"Check your connection and try again, or {by_hand}."
-        ) from error
-    except ValueError as error:
-        raise ValueError(
-            f"The download of {file.name} has the wrong checksum, so it was not saved. Try again. "
-            f"If the file at {file.url} has changed and you trust it, save it and pass it as path=."
-        ) from error
+        size = f"{file.size / 1e6:.2f} MB" if file.size else "a file of unknown size"
+        print(f"Fetching {size} from {file.url}\nTerms: {source.terms}")
+        cached.parent.mkdir(parents=True, exist_ok=True)
+        cached.write_bytes(_fetch(file))
     return cached
+
+
+def _fetch(file: File) -> bytes:
+    requests, content = optional("requests"), bytearray()
+    bar = tqdm(desc=file.name, total=file.size or None, unit="B", unit_scale=True, file=sys.stdout)
+    try:
+        with bar, requests.get(file.url, stream=True, timeout=60) as response:
+            response.raise_for_status()
+            for chunk in response.iter_content(2**16):
+                content += chunk
+                bar.update(len(chunk))
+    except requests.RequestException as error:
+        cause = "the connection failed, or was blocked or cut off"
+        if error.response is not None:
+            cause = f"the server answered {error.response.status_code} {error.response.reason}"
+        raise ConnectionError(f"Could not fetch {file.name}: {cause}. {_way_out(file)}") from None
+    if hashlib.sha256(content).hexdigest() != file.sha256:
+        cause = (
+            "was cut short" if len(content) < file.size else "is not the file that the book used"
+        )
+        raise ValueError(
+            f"The download of {file.name} {cause}: its checksum differs. {_way_out(file)}"
+        )
+    return bytes(content)
+
+
+def _way_out(file: File) -> str:
+    """Say how to bring a copy by hand, and in a notebook show a button that takes it."""
+    from IPython import get_ipython
+    from IPython.display import Markdown, display
+    from ipywidgets import FileUpload
+
+    save = f"Try again, or save {file.url}" if file.url else "Take your own copy,"
+    if get_ipython() is None:
+        return f"{save} and pass it as path=."
+    if file.name not in _uploads:
+        _uploads[file.name] = FileUpload(), TemporaryDirectory()
+    link = (
+        f"[`{file.name}`]({file.url}) (save the link as a file)" if file.url else f"`{file.name}`"
+    )
+    display(Markdown(f"Upload {link}, and run this cell again."), _uploads[file.name][0])
+    return f"{save} and give it to the Upload button above."
+
+
+def _uploaded(file: File) -> Path:
+    from IPython.display import display
+
+    button, folder = _uploads[file.name]
+    path = Path(folder.name, file.name)
+    path.write_bytes(load(button)[0])
+    same = "the file that the book used" if checksum(path) == file.sha256 else "your own edition"
+    print(f"Your upload stands for {file.name}, and is {same}. To change it, upload another.")
+    display(button)
+    return path

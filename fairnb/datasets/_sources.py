@@ -9,11 +9,12 @@ from typing import Any, Literal
 
 @dataclass(frozen=True)
 class File:
-    """One exact file: the name it is kept under, its address and its checksum."""
+    """One exact file: the name it is kept under, and if it is public its address and checksum."""
 
     name: str
-    url: str
-    sha256: str
+    url: str = ""
+    sha256: str = ""
+    size: int = 0  # in bytes, where known
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class Source:
     files: tuple[File, ...] = ()
 
 
-def _source(files: Iterable[dict[str, str]] = (), **credit: Any) -> Source:
+def _source(files: Iterable[dict[str, Any]] = (), **credit: Any) -> Source:
     return Source(**credit, files=tuple(File(**file) for file in files))
 
 

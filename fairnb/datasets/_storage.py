@@ -28,6 +28,15 @@ def from_text(text: str, categories: Collection[str] = ()) -> pd.DataFrame:
     return table
 
 
+def agree(text: str, other: str) -> bool:
+    """Whether two stored tables are the same, but for the last digits, which vary by machine."""
+    try:
+        pd.testing.assert_frame_equal(from_text(text), from_text(other), rtol=1e-7)
+    except AssertionError:
+        return False
+    return True
+
+
 def read_folder(folder: Path) -> dict[str, str]:
     """The text of each CSV file in a folder, by name."""
     return {path.stem: path.read_text("utf-8") for path in sorted(folder.glob("*.csv"))}

@@ -11,7 +11,7 @@ from publishing import links, project
 HOW_TO_RUN = """\
 > **To run this notebook** you need Python 3.11 or later, and the book's package. That is in the \
 course kit's archive, which the book's teaching guide links to. In the archive's folder \
-`students`, run `pip install jupyterlab {wheel}` and then `jupyter lab`."""
+`students`, run `pip install jupyterlab "{wheel}[data]"` and then `jupyter lab`."""
 
 
 def markdown(path: Path) -> str:

@@ -13,7 +13,7 @@ from fairnb.datasets._shipped import check_name
 from fairnb.datasets._storage import BUNDLED, STORED, to_text
 from publishing.data import bundled
 
-PARTS = ["bundled", *(name for name, case in cases.CASES.items() if case.stored)]
+PARTS = ["bundled", *(name for name in cases.CASES if name not in cases.NEVER_SEEN)]
 
 
 def rebuild(parts: list[str]) -> None:
@@ -26,7 +26,8 @@ def rebuild(parts: list[str]) -> None:
             write_folder(BUNDLED, bundled.build())
         else:
             case = cases.CASES[part]
-            write_folder(STORED / part, case.compute(*cases.files(case.source, download=True)))
+            sample = case.read(*cases.files(case.source, download=True))
+            write_folder(STORED / part, case.compute(sample))
 
 
 def write_folder(folder: Path, tables: dict[str, pd.DataFrame]) -> None:

@@ -3,8 +3,8 @@ from functools import cache
 from pathlib import Path
 from urllib.parse import urlsplit
 
-import pooch
 import pytest
+import requests
 
 from fairnb.datasets import _download as download
 from fairnb.datasets._recipes import pisa
@@ -15,15 +15,16 @@ read_pisa_once = cache(pisa.read_files)
 @pytest.fixture(autouse=True)
 def cache_folder(tmp_path, monkeypatch):
     """Give each test an empty cache, and stop it from downloading from anywhere but loopback."""
-    retrieve = pooch.retrieve
+    get = requests.get
 
-    def loopback_only(url, *args, **options):
+    def loopback_only(url, **options):
         if urlsplit(url).hostname != "127.0.0.1":
             pytest.fail(f"A test tried to download {url}")
-        return retrieve(url, *args, **options)
+        return get(url, **options)
 
-    monkeypatch.setattr(pooch, "retrieve", loopback_only)
+    monkeypatch.setattr(requests, "get", loopback_only)
     monkeypatch.setattr(download, "cache_folder", lambda: tmp_path / "cache")
+    monkeypatch.setattr(download, "_uploads", {})
     return tmp_path / "cache"
 
 

@@ -36,7 +36,7 @@ def pin(monkeypatch):
 
     def pin(port, content=CONTENT):
         url = f"http://127.0.0.1:{port}/persons.csv"
-        file = File("persons.csv", url, hashlib.sha256(content).hexdigest())
+        file = File("persons.csv", url, hashlib.sha256(content).hexdigest(), len(content))
         monkeypatch.setitem(SOURCES, "sysconf", replace(SOURCES["sysconf"], files=(file,)))
 
     return pin
@@ -64,35 +64,47 @@ def test_nothing_is_downloaded_unless_asked(server):
 def test_a_download_shows_progress_and_is_cached(server, cache_folder, capsys):
     rows = original("sysconf", download=True)
     assert rows["citations"].tolist() == [i * i for i in range(60)]
-    assert "100%" in capsys.readouterr().err
+    said = capsys.readouterr().out
+    assert said.index("127.0.0.1") < said.index("Terms: CC BY-SA") < said.index("persons.csv: 100%")
     assert original("sysconf").equals(rows) and original("sysconf", download=True).equals(rows)
     assert server.requests == 1
     assert [path.name for path in cache_folder.iterdir()] == ["persons.csv"]
 
 
-def test_recomputing_downloads_the_file(server):
-    assert results("sysconf", recompute=True).facts["N"] == 60
-    assert server.requests == 1
+def test_recomputing_downloads_the_file_and_says_what_differs(server, capsys):
+    fresh = results("sysconf", recompute=True)
+    assert fresh.facts["N"] == len(fresh.rows) == 60
+    assert "These differ from the stored ones: curves, facts," in capsys.readouterr().out
+    assert fresh.at(0.123)["n"].sum() == 60 and server.requests == 1
+
+
+def test_without_the_rows_the_way_to_them_is_named():
+    for ask in [lambda case: case.rows, lambda case: case.at(0.123)]:
+        with pytest.raises(ValueError, match="RECOMPUTE = True"):
+            ask(results("sysconf"))
+
+
+def test_an_edited_copy_is_computed_again(tmp_path):
+    own = tmp_path / "persons.csv"
+    for more, expected in [(b"", 60), (b"One More,F,US,5\n", 61)]:
+        own.write_bytes(CONTENT + more)
+        assert results("sysconf", path=own).facts["N"] == expected
 
 
 @pytest.mark.parametrize(
     ("fault", "error", "message"),
     [
-        ({"body": CONTENT + b"x"}, ValueError, "persons.csv has the wrong checksum.*path="),
-        (
-            {"status": 404},
-            ConnectionError,
-            "Could not download persons.csv.*404.*gone.*FAIRNB_DATA",
-        ),
-        ({"status": 403}, ConnectionError, "HTTP 403.*refused.*browser.*FAIRNB_DATA"),
-        ({"status": 503}, ConnectionError, "HTTP 503.*Try again later"),
-        ({"body": CONTENT[:-500], "withheld": 500}, ConnectionError, "try again"),
+        ({"body": CONTENT + b"x"}, ValueError, "persons.csv is not the file that the book used"),
+        ({"status": 404}, ConnectionError, "Could not fetch persons.csv.*404 Not Found"),
+        ({"status": 403}, ConnectionError, "403 Forbidden"),
+        ({"status": 503}, ConnectionError, "503 Service Unavailable"),
+        ({"body": CONTENT[:-500], "withheld": 500}, ConnectionError, "cut off"),
     ],
     ids=["changed", "gone", "refused", "down", "cut short"],
 )
 def test_a_bad_download_leaves_no_file(server, cache_folder, fault, error, message):
     vars(server).update(fault)
-    with pytest.raises(error, match=message):
+    with pytest.raises(error, match=message + ".*save http://127.0.0.1.* path="):
         original("sysconf", download=True)
     assert not list(cache_folder.glob("*"))
 
@@ -101,7 +113,7 @@ def test_no_connection(pin, cache_folder):
     with socket.socket() as not_listening:
         not_listening.bind(("127.0.0.1", 0))
         pin(not_listening.getsockname()[1])
-        with pytest.raises(ConnectionError, match="Check your connection.*FAIRNB_DATA"):
+        with pytest.raises(ConnectionError, match="the connection failed.*path="):
             original("sysconf", download=True)
     assert not list(cache_folder.glob("*"))
 

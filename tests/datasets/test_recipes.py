@@ -118,7 +118,7 @@ def test_pisa_joins_schools_within_countries_and_splits_at_their_own_medians(tmp
     paths = [tmp_path / "students.rds", tmp_path / "schools.rda"]
     rdata.write_rds(paths[0], students.astype({"country": "category", "school_id": "category"}))
     rdata.write_rda(paths[1], {"school2003": schools})
-    assert original("pisa", path=paths).values.tolist() == [
+    assert original("pisa", path=paths).drop(columns="town").values.tolist() == [
         ["Aland", 1, 0, "Large city", "low SES", 2],
         ["Aland", 1, 100, "Large city", "low SES", 2],
         ["Aland", 2, 200, "Smaller place", "high SES", 2],
@@ -127,6 +127,19 @@ def test_pisa_joins_schools_within_countries_and_splits_at_their_own_medians(tmp
     ]
     with pytest.raises(ValueError, match="students.rds.*schools.rda.*in that order"):
         original("pisa", path=paths[0])
+
+
+def test_trec_is_split_at_the_median_of_its_complete_rows(tmp_path):
+    pupils = {"school": list("aabbb"), "reading": [1, None, 3, 4, 5], "large_city": [1, 1, 0, 0, 0]}
+    path = saved(pd.DataFrame(pupils | {"escs": [2, 9, 0, 1, 3], "weight": 1}), tmp_path)
+    assert original("trec", path=path)[["place", "status"]].values.tolist() == [
+        ["Large city", "high SES"],
+        ["Smaller place", "low SES"],
+        ["Smaller place", "low SES"],
+        ["Smaller place", "high SES"],
+    ]
+    with pytest.raises(FileNotFoundError, match="trec.csv is not public.*path="):
+        results("trec", recompute=True)
 
 
 @pytest.fixture
@@ -153,7 +166,7 @@ def test_the_ioannidis_workbook_gives_the_same_tables_as_sysconf(authors, tmp_pa
     assert repr(ours) == repr(sysconf)
     assert ours.facts.index.equals(sysconf.facts.index)
     assert ours.subgroups.index.equals(sysconf.subgroups.index)
-    for name in set(vars(ours)) - {"facts"}:
+    for name in set(vars(ours)) - {"facts", "_rows", "_roles"}:
         assert list(getattr(ours, name)) == list(getattr(sysconf, name))
     assert ours.steps["kept"].tolist() == [102, 101, 100, 100]
     assert ours.subgroups["median"].tolist() == [49, 51, 50, 52]
@@ -165,7 +178,7 @@ def test_the_ioannidis_workbook_gives_the_same_tables_as_sysconf(authors, tmp_pa
 def test_another_edition_of_the_workbook_is_refused_by_name(authors, tmp_path):
     path = tmp_path / "career.xlsx"
     authors.to_excel(path, sheet_name="Data")
-    with pytest.raises(ValueError, match=r"no sheet 'Career', only \['Data'\]"):
+    with pytest.raises(ValueError, match="not an Excel workbook with a sheet 'Career'"):
         original("ioannidis", path=path)
     authors.rename(columns={"nc9617 (ns)": "nc9623 (ns)"}).to_excel(path, sheet_name="Career")
     with pytest.raises(ValueError, match=r"lacks the columns \['nc9617 \(ns\)'\]"):

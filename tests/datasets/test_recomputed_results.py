@@ -8,20 +8,29 @@ import fairnb
 from fairnb.datasets import load, original, results
 from fairnb.datasets._recipes import pisa
 from fairnb.datasets._storage import read_folder
-from publishing import project
 from publishing.data import __main__ as rebuild
+from tests.notebooks.edits import edited
 
 
 @pytest.mark.parametrize(
     "case",
     [part for part in rebuild.PARTS if part not in ("bundled", "pisa_countries")],
 )
-def test_recomputed_equals_stored(originals, case):
-    fresh, stored = vars(results(case, recompute=True)), vars(results(case))
-    assert list(fresh) == list(stored)
-    assert fresh.pop("facts").to_dict() == pytest.approx(stored["facts"].to_dict(), rel=1e-7)
-    for name, table in fresh.items():
-        pd.testing.assert_frame_equal(table, stored[name], rtol=1e-7, obj=name)
+def test_recomputed_equals_stored(originals, case, capsys):
+    fresh, stored = results(case, recompute=True), results(case)
+    assert "They all agree" in capsys.readouterr().out and repr(fresh) == repr(stored)
+    assert fresh.facts.to_dict() == pytest.approx(stored.facts.to_dict(), rel=1e-7)
+    for name in set(read_folder(rebuild.STORED / case)) - {"facts"}:
+        pd.testing.assert_frame_equal(
+            getattr(fresh, name), getattr(stored, name), rtol=1e-7, obj=name
+        )
+
+
+@pytest.mark.parametrize("case", ["compas_race", "pisa_russia"])
+def test_any_k_is_audited_as_the_stored_ones_were(originals, case):
+    fresh = results(case, recompute=True)
+    fresh.curves = fresh.curves.query("k != 0.35")
+    pd.testing.assert_frame_equal(fresh.at(0.35), results(case).at(0.35), rtol=1e-7)
 
 
 @pytest.mark.once
@@ -46,47 +55,12 @@ def test_the_real_compas_rows_give_the_known_audit(originals):
     assert men[["before", "after"]].tolist() == pytest.approx([-0.4413, -0.5217], abs=5e-5)
 
 
-@pytest.mark.filterwarnings("ignore:Missing constructor for R class")
-@pytest.mark.parametrize(
-    ("chapter", "case", "settings", "subgroup", "expected"),
-    [
-        (5, "pisa_russia", {"k": 0.2}, ("Large city", "low SES"), [398, -0.0013, -0.5729]),
-        (
-            6,
-            "chicago_2020",
-            {"YEAR": 2020, "large_k": 0.8},
-            ("Men", "part-time"),
-            [350, -0.8110, -0.9964],
-        ),
-        (7, "sysconf", {"k": 0.05}, ("Men", "non-US"), [2498, -0.3595, -0.3755]),
-        (8, "compas_sex", {"k": 0.2}, ("Men", "Other"), [5539, -0.4413, -0.5217]),
-    ],
-)
 @pytest.mark.once
-def test_the_chapters_own_lines_give_the_stored_results(
-    originals, chapter, case, settings, subgroup, expected
-):
-    (cell,) = [
-        c for c in project.read(project.chapters()[chapter - 1]).cells if c.id == "from-the-file"
-    ]
-    names = {"fairnb": fairnb, "datasets": fairnb.datasets, "np": np, "pd": pd, "RECOMPUTE": False}
-    names |= settings
-    exec(cell.source, names)
-    result, columns = names["from_the_file"](), ["n", "before", "after"]
-    assert result.table.loc[subgroup, columns].tolist() == pytest.approx(expected, abs=5e-5)
-    stored = results(case).at(result.k)
-    np.testing.assert_allclose(
-        result.table.reindex(stored.index)[columns], stored[columns], atol=1e-7
-    )
-
-
 def test_the_reserves_chapters_own_lines_give_the_stored_results(originals):
-    (cell,) = [c for c in project.read(project.chapters()[14]).cells if c.id == "from-the-file"]
-    names = {"fairnb": fairnb, "datasets": fairnb.datasets, "RECOMPUTE": False}
-    exec(cell.source, names)
-    stored = results("gujarat").appointed.query("rule == 'With the guarantee'")
-    assert names["from_the_file"]().tolist() == stored["appointed"].tolist()
-    assert list(original("gujarat")) == ["marks", "category", "gender"]
+    edits = {"RECOMPUTE = False": "RECOMPUTE = True"}
+    names = edited(15, edits, skip=["every-size", "minimum-or-addition"]).names
+    assert names["yours"].tolist() == names["whole"].tolist()
+    assert list(names["gujarat"].rows) == ["marks", "category", "gender"]
 
 
 def test_citations_and_their_logs_give_the_same_audit(originals):

@@ -145,7 +145,7 @@ def test_the_rows_at_one_k():
     case = results("compas_sex")
     assert case.at(0.1 + 0.2).index.equals(case.subgroups.index)
     assert case.at(0.2).loc[("Men", "Other"), "after"] == pytest.approx(-0.5217, abs=5e-5)
-    with pytest.raises(ValueError, match=r"no results at k=0.21. Choose from .0.01"):
+    with pytest.raises(ValueError, match=r"No results are stored at k=0.21.*choose from .0.01"):
         case.at(0.21)
 
 

@@ -7,6 +7,7 @@ import sys
 import nbformat
 import pytest
 
+from fairnb.datasets import SOURCES
 from publishing import execute, project, setup_cells, solutions
 
 
@@ -17,11 +18,6 @@ def every(paths):
 def code_cells(path, tag=None):
     cells = [cell for cell in project.read(path).cells if cell.cell_type == "code"]
     return [cell for cell in cells if tag is None or tag in project.tags(cell)]
-
-
-def solution_code(path):
-    cells = solutions.as_code(project.read(path)).cells
-    return [c for c in cells if c.cell_type == "code" and "solution" in project.tags(c)]
 
 
 def outputs(path):
@@ -55,7 +51,8 @@ def test_setup_cell_follows_the_repository_address(path):
 @every(project.chapters())
 def test_each_starter_says_not_yet_and_has_a_solution(path):
     starters = dict(map(verdict, code_cells(path, "starter")))
-    code = "\n".join(cell.source for cell in solution_code(path))
+    cells = project.read(path).cells
+    code = "\n".join(cell.source for cell in cells if "<summary>Solution" in cell.source)
     assert list(starters) == re.findall(r'\bcheck\(\s*"([^"]+)"', code) != []
     assert [name for name, line in starters.items() if not line.startswith("Not yet")] == []
 
@@ -147,6 +144,26 @@ def test_each_number_of_ours_on_the_scorecard_is_in_the_cell_that_its_row_links_
 @every(project.chapters())
 def test_a_chapter_links_to_the_api_reference(path):
     assert any("](../book/api.md#" in cell.source for cell in project.read(path).cells)
+
+
+@pytest.mark.parametrize(
+    ("number", "sources"),
+    {
+        5: "pisa",
+        6: "chicago_2020 chicago_2026",
+        7: "sysconf",
+        8: "compas",
+        11: "bls",
+        15: "gujarat",
+    }.items(),
+)
+def test_the_size_and_host_of_a_download_are_given_before_its_switch(number, sources):
+    cells = project.read(project.chapters()[number - 1]).cells
+    notice = next(cell.source for cell in cells if "RECOMPUTE" in cell.source)
+    files = [file for name in sources.split() for file in SOURCES[name].files]
+    stated = re.search(r"fetches .*?([\d.]+) MB", notice)[1]
+    assert float(stated) == round(sum(file.size for file in files) / 1e6, len(stated.split(".")[1]))
+    assert all(f"`{file.url.split('/')[2]}`" in notice for file in files)
 
 
 def test_the_readmes_picture_is_the_welcome_pages():

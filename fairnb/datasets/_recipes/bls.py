@@ -71,12 +71,11 @@ def read_bls(path: str | Path) -> pd.DataFrame:
 
 def read(path: Path) -> Sample:
     """Every line of the table."""
-    return Sample.start("Lines in the table", read_bls(path))
+    return Sample("Lines in the table", read_bls(path))
 
 
-def occupations(path: Path) -> Tables:
+def occupations(sample: Sample) -> Tables:
     """Disparate impact in every detailed occupation, and the pDEI paper's filter of sectors."""
-    sample = read(path)
     lines = sample.rows
     sample = sample.keep("A detailed occupation, not a total", lines["kind"] == "detailed")
     sample = sample.keep("Percentages are published", lines[GROUPS].notna().all(axis=1))

@@ -7,10 +7,10 @@ import pandas as pd
 
 from fairnb.datasets._recipes.first_names import SURE, SURE_STEP, VERDICTS, guess_gender
 from fairnb.datasets._recipes.sample import Sample, Tables, check_columns, relabel, split
-from fairnb.datasets._recipes.summaries import summarise
-from fairnb.representation import audit
+from fairnb.datasets._recipes.summaries import Roles, summarise
 
 SUBGROUP = ["gender", "hours"]
+ROLES = Roles("hourly_rate", "gender", "hours")
 LARGE_K = 0.8  # the quota reaches part-time men only when most workers are selected
 FLIPPED_SHARES = (0, 0.02, 0.05, 0.1, 0.2)
 REPEATS = 200
@@ -18,23 +18,32 @@ REPEATS = 200
 
 def read(path: Path) -> Sample:
     """A row a worker, in the file's order: hourly rate, guessed gender and hours."""
-    return _with_gender(_hourly(path))
+    labels = ["Name", "Full or Part-Time"]
+    raw = check_columns(pd.read_csv(path), path, labels=labels, numbers=["Hourly Rate"])
+    hourly = Sample("Employees in the file", raw).keep(
+        "Has an hourly rate", raw["Hourly Rate"].notna()
+    )
+    hourly = hourly.tidy(
+        hourly_rate=hourly.rows["Hourly Rate"],
+        verdict=guess_gender(hourly.rows["Name"]),
+        hours=relabel(hourly.rows["Full or Part-Time"], {"F": "full-time", "P": "part-time"}),
+    )
+    return _with_gender(hourly, SURE)
 
 
-def analyse(path: Path) -> Tables:
+def analyse(sample: Sample) -> Tables:
     """The usual tables, and what ties and wrong guesses do to them."""
-    hourly = _hourly(path)
-    sample = _with_gender(hourly)
+    hourly = sample.earlier[-1]  # before the unsure guesses were dropped
     verdicts = pd.crosstab(hourly.rows["verdict"], hourly.rows["hours"], dropna=False)
     tie = biggest_tie(sample.rows)
     # Every whole percent across the tie and three beyond it, to show the curves on its far side.
     across = range(int(100 * tie["k_from"].min()), int(100 * tie["k_to"].max()) + 2)
     ks = np.array(sorted({*across, 70, 71, 72} - {0, 101})) / 100
-    return summarise(sample, "hourly_rate", *SUBGROUP) | {
+    return summarise(sample, ROLES) | {
         "names": verdicts,
         "tie": tie,
         "tie_breaks": tie_breaks(sample.rows, ks),
-        "misclassified": pd.concat([_flipped(sample.rows), _added(hourly.rows)], ignore_index=True),
+        "misclassified": pd.concat([_flipped(sample.rows), _added(hourly)], ignore_index=True),
     }
 
 
@@ -60,28 +69,12 @@ def tie_breaks(rows: pd.DataFrame, ks: np.ndarray) -> pd.DataFrame:
         name: pool.assign(hourly_rate=-pool["hourly_rate"].rank(method="first", ascending=False))
         for name, pool in orders.items()
     }
-    curves = {
-        name: audit(pool, "hourly_rate", *SUBGROUP, k=LARGE_K).curves(ks)
-        for name, pool in pools.items()
-    }
+    curves = {name: ROLES.audit(pool).curves(ks) for name, pool in pools.items()}
     table = pd.concat(curves, names=["tie_break"]).droplevel(1)
     return table[["k", *SUBGROUP, "before"]]
 
 
-def _hourly(path: Path) -> Sample:
-    labels = ["Name", "Full or Part-Time"]
-    raw = check_columns(pd.read_csv(path), path, labels=labels, numbers=["Hourly Rate"])
-    sample = Sample.start("Employees in the file", raw)
-    sample = sample.keep("Has an hourly rate", raw["Hourly Rate"].notna())
-    rows = sample.rows
-    return sample.tidy(
-        hourly_rate=rows["Hourly Rate"],
-        verdict=guess_gender(rows["Name"]),
-        hours=relabel(rows["Full or Part-Time"], {"F": "full-time", "P": "part-time"}),
-    )
-
-
-def _with_gender(hourly: Sample, genders: dict[str, str] = SURE) -> Sample:
+def _with_gender(hourly: Sample, genders: dict[str, str]) -> Sample:
     sample = hourly.keep(SURE_STEP, hourly.rows["verdict"].isin(genders))
     rows = sample.rows
     return sample.tidy(
@@ -106,19 +99,19 @@ def _flipped(rows: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(scenarios)
 
 
-def _added(hourly: pd.DataFrame) -> pd.DataFrame:
+def _added(hourly: Sample) -> pd.DataFrame:
     """The same change when the names that got no sure guess are let back in."""
     rules = {
         "unclassified as men": dict.fromkeys(VERDICTS, "Men") | SURE,
         "unclassified as women": dict.fromkeys(VERDICTS, "Women") | SURE,
         "mostly accepted": SURE | {"mostly_male": "Men", "mostly_female": "Women"},
     }
-    pools = {name: _with_gender(Sample(hourly, ()), rule).rows for name, rule in rules.items()}
+    pools = {name: _with_gender(hourly, rule).rows for name, rule in rules.items()}
     return pd.DataFrame(_scenario(name, [_part_time_men(pool)]) for name, pool in pools.items())
 
 
 def _part_time_men(rows: pd.DataFrame) -> float:
-    change = audit(rows, "hourly_rate", *SUBGROUP, k=LARGE_K).table["change"]
+    change = ROLES.audit(rows, LARGE_K).table["change"]
     return float(change.get(("Men", "part-time"), np.nan))
 
 

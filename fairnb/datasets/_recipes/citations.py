@@ -1,5 +1,6 @@
 """Researchers' citations: the systems-conference authors, and the preprint's own file."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -7,8 +8,10 @@ import pandas as pd
 
 from fairnb.datasets._recipes.first_names import SURE, SURE_STEP, guess_gender
 from fairnb.datasets._recipes.sample import Sample, Tables, check_columns, relabel, split
-from fairnb.datasets._recipes.summaries import summarise
+from fairnb.datasets._recipes.summaries import Roles, summarise
 from fairnb.selection import select
+
+ROLES = Roles("citations", "gender", "country")
 
 
 def read_sysconf(path: Path) -> Sample:
@@ -17,7 +20,7 @@ def read_sysconf(path: Path) -> Sample:
     table = pd.read_csv(path, keep_default_na=False, na_values=[""])
     raw = check_columns(table, path, labels=["gender", "country"], numbers=["citedby"])
     sample = (
-        Sample.start("People in the file", raw)
+        Sample("People in the file", raw)
         .keep("Has a gender", raw["gender"].notna())
         .keep("Has a country", raw["country"].notna())
         .keep("Has a citation count", raw["citedby"] >= 0)
@@ -35,22 +38,16 @@ def read_ioannidis(path: Path) -> Sample:
     from python_calamine import CalamineError
 
     try:
-        workbook = pd.ExcelFile(path, engine="calamine")
-    except CalamineError:
+        table = pd.read_excel(path, "Career", engine="calamine")
+    except (CalamineError, ValueError):
         raise ValueError(
-            f"{path.name} is not an Excel workbook. Use Table-S1-career-2017.xlsx, as published."
+            f"{path.name} is not an Excel workbook with a sheet 'Career'. Give the sheet of "
+            "authors that name, or use Table-S1-career-2017.xlsx, as published."
         ) from None
-    with workbook:
-        if "Career" not in workbook.sheet_names:
-            raise ValueError(
-                f"{path.name} has no sheet 'Career', only {workbook.sheet_names}. "
-                "Rename the sheet of authors, or use Table-S1-career-2017.xlsx."
-            )
-        table = pd.read_excel(workbook, "Career")
     raw = check_columns(table, path, labels=["authfull", "cntry"], numbers=["nc9617 (ns)"])
     raw["verdict"] = guess_gender(raw["authfull"])
     sample = (
-        Sample.start("People in the file", raw)
+        Sample("People in the file", raw)
         .keep(SURE_STEP, raw["verdict"].isin(SURE))
         .keep("Has a country", raw["cntry"].notna())
         .keep("Has a citation count", raw["nc9617 (ns)"] >= 0)
@@ -63,23 +60,12 @@ def read_ioannidis(path: Path) -> Sample:
     )
 
 
-def sysconf(path: Path) -> Tables:
-    return _analyse(read_sysconf(path))
-
-
-def ioannidis(path: Path) -> Tables:
-    return _analyse(read_ioannidis(path))
-
-
-def _analyse(sample: Sample) -> Tables:
+def analyse(sample: Sample) -> Tables:
     """The usual tables for citations, and again for log10(1 + citations)."""
     rows = sample.rows
     citations = rows["citations"]
-    logs = sample.tidy(
-        log=citations.add(1).transform(np.log10), gender=rows["gender"], country=rows["country"]
-    )
-    tables = summarise(sample, "citations", "gender", "country")
-    on_logs = summarise(logs, "log", "gender", "country")
+    logs = replace(sample, rows=rows.assign(citations=np.log10(citations + 1)))
+    tables, on_logs = summarise(sample, ROLES), summarise(logs, ROLES)
 
     tables["subgroups"] = tables["subgroups"].assign(
         median=rows.groupby(["gender", "country"], observed=True)["citations"].median(),

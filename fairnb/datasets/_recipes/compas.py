@@ -5,8 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 from fairnb.datasets._recipes.sample import Sample, Tables, check_columns, relabel
-from fairnb.datasets._recipes.summaries import summarise
-from fairnb.representation import audit
+from fairnb.datasets._recipes.summaries import Roles, summarise
 
 SEX = {"Male": "Men", "Female": "Women"}
 RACE = {
@@ -16,6 +15,8 @@ RACE = {
     "Asian": "Other",
 }
 RACE_STEP = "African-American, Caucasian or Asian"
+BY_SEX = Roles("score", "sex", "race", adverse=True)
+BY_RACE = Roles("score", "race", "sex", adverse=True)
 
 
 def read(path: Path) -> Sample:
@@ -23,7 +24,7 @@ def read(path: Path) -> Sample:
     labels = ["DisplayText", "Sex_Code_Text", "Ethnic_Code_Text", "Person_ID"]
     raw = check_columns(pd.read_csv(path), path, labels=labels, numbers=["RawScore"])
     sample = (
-        Sample.start("Scores in the file, three to an assessment", raw)
+        Sample("Scores in the file, three to an assessment", raw)
         .keep("Score for the risk of violence", raw["DisplayText"] == "Risk of Violence")
         .keep(RACE_STEP, raw["Ethnic_Code_Text"].isin(RACE))
     )
@@ -36,14 +37,12 @@ def read(path: Path) -> Sample:
     )
 
 
-def quota_on_sex(path: Path) -> Tables:
+def quota_on_sex(sample: Sample) -> Tables:
     """The adjustment that the preprint describes, with intervals by person too."""
-    sample = read(path)
-    result = audit(sample.rows, "score", "sex", "race", k=0.2, adverse=True)
-    by_person = result.intervals("person", progress=False)
-    return summarise(sample, "score", "sex", "race", adverse=True) | {"by_person": by_person}
+    by_person = BY_SEX.audit(sample.rows).intervals("person", progress=False)
+    return summarise(sample, BY_SEX) | {"by_person": by_person}
 
 
-def quota_on_race(path: Path) -> Tables:
+def quota_on_race(sample: Sample) -> Tables:
     """The attribute that the preprint names as visible."""
-    return summarise(read(path), "score", "race", "sex", adverse=True)
+    return summarise(sample, BY_RACE)

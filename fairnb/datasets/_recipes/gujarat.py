@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from fairnb.datasets._recipes.sample import Sample, Tables, check_columns, relabel
+from fairnb.datasets._recipes.summaries import Roles
 from fairnb.reserves import OPEN, reserve
 
 CATEGORY = {"General": "General", "General(EWS)": "EWS", "SEBC": "SEBC", "SC": "SC", "ST": "ST"}
@@ -15,6 +16,7 @@ SEATS = pd.DataFrame(
     index=pd.Index([OPEN, "EWS", "SEBC", "SC", "ST"], name="kind"),
 )
 SUBGROUP = ["category", "gender"]
+ROLES = Roles("marks", "category", "gender")
 LOTS = 20
 
 
@@ -22,16 +24,15 @@ def read(path: Path) -> Sample:
     """A row a candidate, with no roll number: marks, category and gender."""
     labels = ["Gender", "Caste Category"]
     raw = check_columns(pd.read_csv(path), path, labels=labels, numbers=["Obtain Marks"])
-    return Sample.start("Candidates in the file", raw).tidy(
+    return Sample("Candidates in the file", raw).tidy(
         marks=raw["Obtain Marks"],
         category=relabel(raw["Caste Category"], CATEGORY),
         gender=relabel(raw["Gender"], {"M": "Men", "F": "Women"}),
     )
 
 
-def analyse(path: Path) -> Tables:
+def analyse(sample: Sample) -> Tables:
     """Appointments and cut-offs under four rules, other guarantees, other lots and other sizes."""
-    sample = read(path)
     rows = sample.rows.assign(woman=sample.rows["gender"] == "Women")
     marks = rows.groupby(SUBGROUP, observed=True)["marks"]
     rules = _replays(rows, SEATS)

@@ -1,18 +1,21 @@
 """PISA 2003 reading scores, by the size of the school's town and socioeconomic status (SES)."""
 
-import warnings
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from fairnb._common.extras import optional
 from fairnb._common.progress import with_bar
 from fairnb.datasets._recipes.sample import Sample, Tables, check_columns, relabel, split
-from fairnb.datasets._recipes.summaries import summarise
-from fairnb.representation import Audit, audit
+from fairnb.datasets._recipes.summaries import Roles, summarise
+from fairnb.representation import Audit
 from fairnb.selection import select
+from fairnb.tables import read_table
 
 SUBGROUP = ["place", "status"]
+ROLES = Roles("reading", "place", "status", cluster="school")
 K = 0.2
 PLACES = {
     "Large city (more 1 000 000)": "Large city",
@@ -21,25 +24,57 @@ PLACES = {
     "Small town (3 000 to 15 000)": "Smaller place",
     "Village (less 3 000)": "Smaller place",
 }
-RUSSIA = "Russian Federation"
 SMALLEST_SUBGROUP = 50
 # With about 100 looks, each end of a corrected interval cuts off 1 draw in 4,000.
 STRICT_DRAWS = 20_000
 
 
-def read(students: Path, schools: Path) -> Sample:
-    """A row a student: country, school, reading score, place, status and survey weight."""
-    return prepare(read_files(students, schools))
+def read(students: Path, schools: Path, country: str | None = None) -> Sample:
+    """A row a student, of one country or of all. Status is relative to their own country."""
+    raw = read_files(students, schools)
+    sample = Sample("Students in the file", raw)
+    names = raw["COUNTRY"].astype(object).str.strip()
+    if country is not None:
+        sample = sample.keep(f"In the {country}", names == country)
+    sample = sample.keep("School reports the size of its town", raw["SC01Q01"].notna())
+    sample = sample.keep("Has an index of socioeconomic status", raw["escs"].notna())
+    rows = sample.rows
+    median = rows.groupby("country")["escs"].transform("median")
+    return sample.tidy(
+        country=names,
+        school=rows["school_id"].astype(int),
+        reading=rows["read"],
+        place=relabel(rows["SC01Q01"], PLACES),
+        status=split(rows["escs"] > median, "high SES", "low SES"),
+        weight=rows["stu_wgt"],
+        town=rows["SC01Q01"].astype(str),
+    )
+
+
+def read_trec(path: Path) -> Sample:
+    """The same columns, from a table that a reader has drawn from the preprint's own study."""
+    columns = ["reading", "large_city", "escs", "weight"]
+    raw = check_columns(read_table(path), path, labels=["school"], numbers=columns)
+    sample = Sample("Students in the file", raw).keep("Has every value", raw.notna().all(axis=1))
+    rows = sample.rows
+    return sample.tidy(
+        school=rows["school"],
+        reading=rows["reading"],
+        place=relabel(rows["large_city"], {1: "Large city", 0: "Smaller place"}),
+        status=split(rows["escs"] > rows["escs"].median(), "high SES", "low SES"),
+        weight=rows["weight"],
+    )
 
 
 def read_files(students: Path, schools: Path) -> pd.DataFrame:
     """Every student, with the answers of their school."""
     rdata = optional("rdata")
-    with warnings.catch_warnings():
-        # The students are an R tibble, which rdata says it will read as a plain data frame.
-        warnings.filterwarnings("ignore", "Missing constructor for R class")
-        pupils = rdata.read_rds(students)
-        answers = next(iter(rdata.read_rda(schools, default_encoding="latin1").values()))
+    classes = rdata.conversion.DEFAULT_CLASS_MAP | {"factor": _factor}
+    classes["tbl_df"] = classes["data.frame"]
+    pupils = rdata.read_rds(students, constructor_dict=classes)
+    (answers,) = rdata.read_rda(
+        schools, constructor_dict=classes, default_encoding="latin1"
+    ).values()
     pupils = check_columns(
         pupils, students, labels=["country"], numbers=["school_id", "read", "escs", "stu_wgt"]
     )
@@ -55,34 +90,13 @@ def read_files(students: Path, schools: Path) -> pd.DataFrame:
     )
 
 
-def prepare(raw: pd.DataFrame, country: str | None = None) -> Sample:
-    """Code the students of one country, or of all. Status is relative to their own country."""
-    sample = Sample.start("Students in the file", raw)
-    names = raw["COUNTRY"].astype(object).str.strip()
-    if country is not None:
-        sample = sample.keep(f"In the {country}", names == country)
-    sample = sample.keep("School reports the size of its town", raw["SC01Q01"].notna())
-    sample = sample.keep("Has an index of socioeconomic status", raw["escs"].notna())
-    rows = sample.rows
-    median = rows.groupby("country")["escs"].transform("median")
-    return sample.tidy(
-        country=names,
-        school=rows["school_id"].astype(int),
-        reading=rows["read"],
-        place=relabel(rows["SC01Q01"], PLACES),
-        status=split(rows["escs"] > median, "high SES", "low SES"),
-        weight=rows["stu_wgt"],
-    )
-
-
-def russia(students: Path, schools: Path) -> Tables:
+def analyse(sample: Sample) -> Tables:
     """The usual tables, resampled by school, and what the survey's design does to them."""
-    sample = prepare(read_files(students, schools), RUSSIA)
     rows = sample.rows
-    tables = summarise(sample, "reading", "place", "status", cluster="school")
+    tables = summarise(sample, ROLES)
     tables["facts"]["schools"] = rows["school"].nunique()
     designs = {
-        (weights, unit): _audit(rows, column).intervals(cluster, progress=False)
+        (weights, unit): ROLES.audit(rows, K, column).intervals(cluster, progress=False)
         for weights, column in {"unweighted": None, "weighted": "weight"}.items()
         for unit, cluster in {"students": None, "schools": "school"}.items()
     }
@@ -93,9 +107,8 @@ def russia(students: Path, schools: Path) -> Tables:
     }
 
 
-def every_country(students: Path, schools: Path) -> Tables:
+def every_country(sample: Sample) -> Tables:
     """The audit of every country with enough students, before and after allowing for all looks."""
-    sample = read(students, schools)
     countries = large_enough(sample.rows)
     step = f"Country has at least {SMALLEST_SUBGROUP} students in each subgroup"
     sample = sample.keep(step, sample.rows["country"].isin(countries))
@@ -121,7 +134,9 @@ def large_enough(rows: pd.DataFrame) -> list[str]:
 
 def one_country(rows: pd.DataFrame, strict_level: float) -> pd.DataFrame:
     """Intervals by school, at 95% and at `strict_level`, without the survey's weights and with."""
-    plain, weighted = (_by_school(_audit(rows, name), strict_level) for name in (None, "weight"))
+    plain, weighted = (
+        _by_school(ROLES.audit(rows, K, name), strict_level) for name in (None, "weight")
+    )
     plain.insert(1, "schools", _sampling(rows)["schools"].to_numpy())
     return plain.join(weighted.drop(columns="n").add_prefix("weighted_"))
 
@@ -133,8 +148,9 @@ def _by_school(result: Audit, strict_level: float) -> pd.DataFrame:
     return table.join(strict.filter(regex="_low$|_high$|finding").add_prefix("strict_"))
 
 
-def _audit(rows: pd.DataFrame, weights: str | None = None) -> Audit:
-    return audit(rows, "reading", "place", "status", k=K, survey_weights=weights)
+def _factor(codes: np.ndarray, attributes: dict[str, Any]) -> pd.Categorical:
+    # rdata's own looks up a million codes one at a time, which triples the wait.
+    return pd.Categorical.from_codes(np.ma.filled(codes, 0) - 1, attributes["levels"])
 
 
 def _sampling(rows: pd.DataFrame) -> pd.DataFrame:

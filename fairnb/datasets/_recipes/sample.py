@@ -16,21 +16,18 @@ _WAY_OUT = "Restore the layout of the file in fairnb.datasets.SOURCES, or use th
 
 @dataclass(frozen=True)
 class Sample:
-    """Rows, with the number left after each step that led to them."""
+    """The rows that a step left, and the samples that led to them."""
 
+    step: str
     rows: pd.DataFrame
-    counts: tuple[tuple[str, int], ...]
-
-    @classmethod
-    def start(cls, step: str, rows: pd.DataFrame) -> "Sample":
-        return cls(rows, ((step, len(rows)),))
+    earlier: tuple["Sample", ...] = ()
 
     def keep(self, step: str, wanted: pd.Series) -> "Sample":
         """Keep the rows where `wanted`, which may cover rows already dropped, is true."""
         rows = self.rows[wanted.loc[self.rows.index]]
         if rows.empty:
             raise ValueError(f"None of {len(self.rows):,} rows passes {step!r}. {_WAY_OUT}")
-        return Sample(rows, (*self.counts, (step, len(rows))))
+        return Sample(step, rows, (*self.earlier, self))
 
     def tidy(self, **columns: pd.Series) -> "Sample":
         """The same rows with only these columns, which is how names are left behind."""
@@ -38,7 +35,7 @@ class Sample:
 
     @property
     def steps(self) -> pd.DataFrame:
-        table = pd.DataFrame(self.counts, columns=["step", "kept"])
+        table = pd.DataFrame({"step": s.step, "kept": len(s.rows)} for s in (*self.earlier, self))
         return table.assign(dropped=-table["kept"].diff().fillna(0).astype(int))
 
 

@@ -13,7 +13,7 @@ every_chapter = pytest.mark.parametrize("chapter", project.chapters(), ids=lambd
 def test_student_copy_is_the_chapter_with_nothing_given_away(kit, chapter):
     copy = project.read(kit / "students" / "notebooks" / chapter.name)
     (wheel,) = (kit / "students").glob("*.whl")
-    assert f"pip install jupyterlab {wheel.name}" in copy.cells.pop(1).source
+    assert f'pip install jupyterlab "{wheel.name}[data]"' in copy.cells.pop(1).source
     kept = [cell for cell in project.read(chapter).cells if "solution" not in project.tags(cell)]
     assert [cell.source for cell in copy.cells] == [to_notebooks(cell.source) for cell in kept]
     assert not any(cell.get("outputs") for cell in copy.cells)
