@@ -13,9 +13,6 @@ from publishing.site.lite import coursework, runtime
 
 HERE = Path(__file__).parent
 FOLDER = "run"  # within the site
-ADDITIONS = (
-    '<link rel="stylesheet" href="../reader.css"><script type="module" src="../reader.js"></script>'
-)
 
 
 def address(chapter: str, cell: str = "") -> str:
@@ -39,11 +36,13 @@ def build(site: Path, pyodide: Path | None) -> None:
         runtime.run_module(
             "jupyterlite_core", "build", *options, f"--output-dir={out.resolve()}", cwd=work
         )
-    for name in ("python.js", "reader.js", "reader.css"):
+    for name in ("python.js", "startup.py"):
         shutil.copy(HERE / name, out)
+    shutil.copytree(HERE / "reader", out / "reader")
     (out / "python.json").write_text(json.dumps(runtime.write(out, pyodide)))
     page = out / "notebooks" / "index.html"
-    page.write_text(page.read_text("utf-8").replace("</head>", f"{ADDITIONS}</head>"), "utf-8")
+    bar = (HERE / "reader" / "bar.html").read_text("utf-8")
+    page.write_text(page.read_text("utf-8").replace("</body>", f"{bar}</body>"), "utf-8")
 
 
 def ready_to_run(path: Path) -> nbformat.NotebookNode:

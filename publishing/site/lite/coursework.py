@@ -16,11 +16,16 @@ from publishing import project
 from publishing.course import assignment_data, assignments, students
 
 SEEDS = range(1, 301)
-BESIDE_ITS_DATA = "Keep this notebook in the same folder as its data."
-IN_THE_BROWSER = (
-    "Put your seed in the first code cell, and run it. Your work is kept only in this browser, so "
-    "use **Download to hand in** whenever you stop."
-)
+IN_THE_BROWSER = {
+    "Keep this notebook in the same folder as its data.": (
+        "Put your seed in the first code cell, and run it. Your work is kept only in this browser, "
+        "so download a copy from **Files** whenever you stop."
+    ),
+    "Before you hand in, restart the kernel, run every cell and save.": (
+        "**Download to hand in** runs every cell afresh, and tells you what is missing."
+    ),
+    " Run it last, and then save.": "",
+}
 SEED_CELL = """\
 from fairnb.coursework import fetch_data
 
@@ -29,7 +34,7 @@ await fetch_data(SEED)"""
 
 
 def name(source: Path) -> str:
-    """What an assignment is called on the site. reader.js knows one by how this begins."""
+    """What an assignment is called on the site."""
     return f"assignment_{source.stem}"
 
 
@@ -39,9 +44,13 @@ def notebooks() -> dict[str, nbformat.NotebookNode]:
     for source in assignments.sources():
         notebook = students.without_solutions(source, keep_outputs=False)
         for cell in notebook.cells:
-            cell.source = cell.source.replace(BESIDE_ITS_DATA, IN_THE_BROWSER)
+            for on_disk, in_browser in IN_THE_BROWSER.items():
+                cell.source = cell.source.replace(on_disk, in_browser)
+            cell.metadata.deletable = False
+            cell.metadata.editable = cell.id.startswith(("starter-", "data"))
         first = [cell.id for cell in notebook.cells].index("data")
-        notebook.cells.insert(first, nbformat.v4.new_code_cell(SEED_CELL, id="seed"))
+        seed = nbformat.v4.new_code_cell(SEED_CELL, id="seed", metadata={"deletable": False})
+        notebook.cells.insert(first, seed)
         copies[f"{name(source)}.ipynb"] = notebook
     return copies
 

@@ -1,24 +1,22 @@
 // JupyterLite loads this in place of Pyodide. It starts the real one, with the site's wheels added
 // to its lock file, so that a chapter needs no install cell.
 
-// Without jedi, which weighs 5 MB, IPython completes names from the objects themselves.
-// A progress bar would start a thread to watch itself, and Python in a browser has none.
-const STARTUP = `get_ipython().Completer.use_jedi = False
-__import__("tqdm").tqdm.monitor_interval = 0`;
-
 const here = (path) => new URL(path, import.meta.url).href;
 
-const json = async (address, options) => (await fetch(address, options)).json();
+const get = (address) => fetch(address, { cache: "no-cache" });
 
 async function start(options) {
-  const site = await json(here("python.json"), { cache: "no-cache" });
+  const site = await (await get(here("python.json"))).json();
   const home = here(site.pyodide);
-  const [runtime, lock] = await Promise.all([
+  const [runtime, lock, startup] = await Promise.all([
     import(`${home}pyodide.mjs`),
-    json(`${home}pyodide-lock.json`),
+    fetch(`${home}pyodide-lock.json`).then((response) => response.json()),
+    get(here("startup.py")).then((response) => response.text()),
   ]);
+  const wheels = {};
   for (const [name, wheel] of Object.entries(site.packages)) {
     lock.packages[name] = { ...wheel, file_name: here(wheel.file_name) };
+    wheels[name.replaceAll("-", "_")] = here(wheel.file_name);
   }
   const pyodide = await runtime.loadPyodide({
     ...options,
@@ -27,14 +25,19 @@ async function start(options) {
     lockFileContents: lock,
     // The kernel's own list only tells it what not to install.
     packages: ["fairnb"],
-    env: { PYTHONSTARTUP: "/tmp/startup.py", FAIRNB_SEEDS: here("seeds/") },
+    env: {
+      PYTHONSTARTUP: "/tmp/startup.py",
+      FAIRNB_SEEDS: here("seeds/"),
+      FAIRNB_WHEELS: JSON.stringify(wheels),
+    },
   });
   // Pyodide only logs a package that fails to arrive.
   const absent = ["fairnb", ...site.packages.fairnb.depends].filter(
     (name) => !(name in pyodide.loadedPackages),
   );
   if (absent.length) throw new Error(`${absent.join(", ")} did not arrive`);
-  pyodide.FS.writeFile("/tmp/startup.py", STARTUP);
+  // With names of its own, which a reader neither sees nor resets.
+  pyodide.FS.writeFile("/tmp/startup.py", `exec(${JSON.stringify(startup)}, {})`);
   return pyodide;
 }
 

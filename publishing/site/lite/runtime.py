@@ -45,9 +45,24 @@ FOR_EVERY_CHAPTER = [
     "wcwidth",
     "webencodings",
 ]
-# These load only when a cell imports one of the two modules.
-FOR_FILES = ["jinja2", "markupsafe", "python-calamine", "xlsxwriter"]
-FILE_MODULES = ["fairnb.report", "fairnb.tables"]
+# For reading files, writing reports and fetching data: see startup.py.
+ON_IMPORT = [
+    "certifi",
+    "charset-normalizer",
+    "et-xmlfile",
+    "gender-guesser",
+    "idna",
+    "jinja2",
+    "markupsafe",
+    "openpyxl",
+    "platformdirs",
+    "python-calamine",
+    "rdata",
+    "requests",
+    "urllib3",
+    "xarray",
+    "xlsxwriter",
+]
 
 
 def local_folder() -> Path | None:
@@ -61,7 +76,7 @@ def write(out: Path, pyodide: Path | None) -> dict[str, Any]:
     if pyodide is not None:
         _copy_pyodide(pyodide, out / "pyodide")
     packages = {}
-    for name in [*FOR_EVERY_CHAPTER, *FOR_FILES, "fairnb"]:
+    for name in [*FOR_EVERY_CHAPTER, *ON_IMPORT, "fairnb"]:
         file_name, content = MAKERS.get(name, _as_installed)(name)
         checksum = hashlib.sha256(content).hexdigest()
         # A changed wheel gets a new address, so that no cache can hold a stale one.
@@ -75,11 +90,10 @@ def write(out: Path, pyodide: Path | None) -> dict[str, Any]:
             "sha256": checksum,
             "install_dir": "site",
             "package_type": "package",
-            "imports": [name.replace("-", "_")],
+            "imports": [],
             "depends": [],
         }
     packages["fairnb"]["depends"] = [*FROM_PYODIDE, *FOR_EVERY_CHAPTER]
-    packages["jinja2"] |= {"imports": ["jinja2", *FILE_MODULES], "depends": FOR_FILES[1:]}
     return {"pyodide": CDN if pyodide is None else "pyodide/", "packages": packages}
 
 
@@ -103,7 +117,7 @@ def _copy_pyodide(source: Path, target: Path) -> None:
 
 
 def _as_installed(name: str) -> tuple[str, bytes]:
-    """A pure wheel of the pinned version. MarkupSafe publishes none, but runs without its C."""
+    """A pure wheel of the pinned version. Those with parts in C also run without them."""
     found = metadata.distribution(name)
     with zipfile.ZipFile(content := io.BytesIO(), "w") as wheel:
         for file in sorted(found.files or []):

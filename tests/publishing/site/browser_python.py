@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from functools import cache
 
 import pytest
+from playwright.sync_api import expect
 
 from publishing.site import lite
 from publishing.site.lite import runtime
@@ -27,11 +28,11 @@ def python_in_reach():
 
 
 @contextmanager
-def new_reader(browser, site):
+def new_reader(browser, site, **options):
     """A new reader's page. Its ``requests`` are all that it makes, Python's included."""
     if not python_in_reach():
         pytest.skip(NO_PYTHON)
-    context = browser.new_context(viewport={"width": 1200, "height": 1000})
+    context = browser.new_context(**{"viewport": {"width": 1200, "height": 1000}} | options)
     page = context.new_page()
     page.requests = []
     context.on("request", lambda request: page.requests.append(request))
@@ -50,6 +51,32 @@ def settled(page):
 def open_chapter(page, site, name):
     page.goto(f"{site}/{lite.address(name)}")
     assert "Python is ready" in settled(page).inner_text()
+
+
+def open_unrun(page, site, name):
+    """Open a notebook, and do not wait for Python: a reader can edit while it loads."""
+    page.goto(f"{site}/{lite.address(name)}")
+    expect(page.get_by_role("button", name="Files")).to_be_enabled(timeout=PATIENCE)
+
+
+def from_files(page, name):
+    page.get_by_role("button", name="Files").click()
+    page.get_by_role("dialog").get_by_text(name, exact=True).click(timeout=PATIENCE)
+
+
+def source(page, name):
+    cells = page.evaluate(f"{NOTEBOOK}.model.toJSON().cells")
+    return next(each["source"] for each in cells if each["id"] == name)
+
+
+def set_source(page, name, text):
+    find = f"{NOTEBOOK}.content.widgets.find((each) => each.model.id === id)"
+    page.evaluate(f"([id, text]) => {find}.model.sharedModel.setSource(text)", [name, text])
+
+
+def saved(page):
+    page.wait_for_timeout(400)  # the pause between two saves
+    page.wait_for_function(f"!{NOTEBOOK}.model.dirty")
 
 
 def run_all(page):

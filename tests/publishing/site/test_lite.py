@@ -16,10 +16,15 @@ from tests.publishing.site.browser_python import (
     NOTEBOOK,
     PATIENCE,
     cell,
+    from_files,
     new_reader,
     open_chapter,
+    open_unrun,
     run_all,
+    saved,
+    set_source,
     settled,
+    source,
     type_at_end,
 )
 
@@ -39,9 +44,9 @@ def wheels(page):
 
 def reload_once_saved(reader):
     """Reload, and see that an unrevised chapter brings no warning."""
-    reader.wait_for_function(f"!{NOTEBOOK}.model.dirty")
+    saved(reader)
     reader.reload()
-    expect(reader.get_by_role("button", name="Restore the original")).to_be_enabled(**patiently)
+    expect(reader.get_by_role("button", name="Files")).to_be_enabled(**patiently)
     reader.evaluate("fetch('../files/01_selection.ipynb', {cache: 'no-cache'}).then(r => r.json())")
     expect(reader.locator("#reader").get_by_role("alert")).to_be_hidden()
 
@@ -69,7 +74,8 @@ def test_from_the_button_to_a_live_slider_and_a_right_answer(reader, site):
     type_at_end(reader, starter.id, solution.source)
     reader.keyboard.press("Control+Enter")
     expect(cell(reader, starter.id)).to_contain_text("Right.", **patiently)
-    assert "fairnb" in wheels(reader) and not {"python_calamine", "jedi"} & wheels(reader)
+    assert "fairnb" in wheels(reader) and "jedi" not in wheels(reader)
+    assert not {name.replace("-", "_") for name in runtime.ON_IMPORT} & wheels(reader)
 
     # A reload keeps the answer and its verdict, and clears the slider, whose kernel has gone.
     reload_once_saved(reader)
@@ -77,7 +83,21 @@ def test_from_the_button_to_a_live_slider_and_a_right_answer(reader, site):
     expect(cell(reader, slider_id).locator(".jp-OutputArea-child")).to_have_count(0)
 
 
-def test_an_exercises_button_runs_the_cells_above_it(reader, site):
+def test_a_loop_can_be_stopped_and_an_exercises_button_then_runs_all_else_above_it(reader, site):
+    cells = project.read(project.chapters()[8]).cells
+    first = next(c.id for c in cells if "starter" in project.tags(c))
+    open_chapter(reader, site, "09_disparate_impact")
+    set_source(reader, first, "while True: print('again')")
+    cell(reader, first).locator(".cm-content").press("Control+Enter")
+    expect(cell(reader, first)).to_contain_text("printing too much", **patiently)
+    set_source(reader, first, "print('started')\nwhile True: pass")
+    cell(reader, first).locator(".cm-content").press("Control+Enter")
+    expect(cell(reader, first).locator(".jp-OutputArea")).to_contain_text("started", **patiently)
+    expect(reader.locator("#reader")).to_contain_text("Python is busy")
+    reader.get_by_role("button", name="Stop").click()
+    assert "Python is ready" in settled(reader).inner_text()
+    saved(reader)
+
     reader.goto(f"{site}/notebooks/09_disparate_impact.html")
     reader.get_by_role("link", name="Run this chapter").nth(3).click()
     expect(reader.locator("#reader")).to_contain_text("Put your answer", **patiently)
@@ -85,6 +105,7 @@ def test_an_exercises_button_runs_the_cells_above_it(reader, site):
     expect(starter).to_be_in_viewport()
     reader.keyboard.press("Control+Enter")
     expect(starter).to_contain_text("Not yet: replace None", **patiently)
+    assert source(reader, first).endswith("while True: pass")
 
 
 @pytest.fixture(scope="module")
@@ -109,9 +130,7 @@ def test_a_chapter_prints_what_it_does_natively(warm_reader, site_folder, path):
 
 
 def test_edits_survive_a_reload_and_never_hide_a_revision(reader, site):
-    # Nothing here waits for Python: a reader can edit while it loads.
-    reader.goto(f"{site}/{lite.address('01_selection')}")
-    expect(reader.get_by_role("button", name="Restore the original")).to_be_enabled(**patiently)
+    open_unrun(reader, site, "01_selection")
     cells = lite.ready_to_run(project.chapters()[0]).cells
     first = next(c.id for c in cells if c.cell_type == "code")
     type_at_end(reader, first, "# my note")
@@ -124,7 +143,7 @@ def test_edits_survive_a_reload_and_never_hide_a_revision(reader, site):
     reader.reload()
     expect(reader.locator("#reader")).to_contain_text("has been revised since", **patiently)
     reader.on("dialog", lambda dialog: dialog.accept())
-    reader.get_by_role("button", name="Get the new version").click()
+    from_files(reader, "Get the new version")
     expect(reader.get_by_role("heading", name="Revised")).to_be_visible(**patiently)
     expect(cell(reader, first)).not_to_contain_text("# my note")
 

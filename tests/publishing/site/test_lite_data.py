@@ -1,0 +1,203 @@
+"""The publishers' files in JupyterLite, with each address answered from FAIRNB_DATA."""
+
+import json
+import os
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from nbformat.v4 import new_code_cell
+from playwright.sync_api import expect
+
+from fairnb import datasets
+from fairnb.wording import signed
+from publishing import project, solutions
+from publishing.site import lite
+from tests.chapter_outputs import assert_as_stored, text
+from tests.publishing.site.browser_python import (
+    NOTEBOOK,
+    PATIENCE,
+    cell,
+    new_reader,
+    open_chapter,
+    run_all,
+)
+
+FILES = {file.url: file.name for source in datasets.SOURCES.values() for file in source.files}
+SWITCH = {"RECOMPUTE = False": "RECOMPUTE = True", '"sysconf", False': '"sysconf", True'}
+# Any other header would make the browser ask the server's leave first, which GitHub refuses.
+HARMLESS = ("accept", "origin", "referer", "sec-", "user-agent")
+
+
+@pytest.fixture(scope="module")
+def originals():
+    if not os.environ.get("FAIRNB_DATA"):
+        pytest.skip("needs the publishers' files: set FAIRNB_DATA to the folder that has them")
+    return Path(os.environ["FAIRNB_DATA"])
+
+
+@pytest.fixture(scope="module")
+def python(browser, site):
+    with new_reader(browser, site) as page:
+        open_chapter(page, site, "01_selection")
+        yield page
+
+
+@pytest.fixture
+def reader(python, originals):
+    """Its ``answer`` says how a publisher replies, and ``fetched`` lists what was asked for."""
+
+    def reply(route):
+        name = FILES[route.request.url]
+        python.fetched.append(name)
+        assert all(header.startswith(HARMLESS) for header in route.request.headers)
+        options = python.answer(originals / name)
+        if options is None:
+            route.abort()
+        else:
+            route.fulfill(**options, headers={"Access-Control-Allow-Origin": "*"})
+
+    python.fetched, python.answer = [], lambda path: {"path": path}
+    python.context.route(FILES.__contains__, reply)
+    yield python
+    python.context.unroute(FILES.__contains__)
+
+
+def load(page, number, edits, *, until=None):
+    """Open a chapter with its switch on and its solutions as code, as if in a new sitting."""
+    notebook = lite.ready_to_run(project.chapters()[number - 1])
+    for each in notebook.cells:
+        for old, new in (SWITCH | {", which needs the rows<": "<"} | edits).items():
+            each.source = each.source.replace(old, new)
+    notebook = solutions.as_code(notebook)
+    if until:
+        del notebook.cells[[each.id for each in notebook.cells].index(until) + 1 :]
+    forget = "%reset -f\nimport shutil\nfrom fairnb.datasets import _download as d\n"
+    forget += "d._uploads.clear()\nshutil.rmtree(d.cache_folder(), ignore_errors=True)"
+    notebook.cells.insert(0, new_code_cell(forget, id="forget"))
+    page.evaluate(f"(notebook) => {NOTEBOOK}.model.fromJSON(notebook)", notebook)
+
+
+def outputs(page):
+    """Run every cell, and give them by id. A second run is in the same sitting."""
+    cells = {each["id"]: each for each in run_all(page)["cells"]}
+    if cells.pop("forget", None):
+        page.evaluate(f"{NOTEBOOK}.model.sharedModel.deleteCell(0)")
+    return cells
+
+
+def upload(page, name, file):
+    button = cell(page, name).locator(".widget-upload")
+    with page.expect_file_chooser() as chooser:
+        button.click(timeout=PATIENCE)
+    chooser.value.set_files(file)
+    expect(button).to_contain_text("(1)", timeout=PATIENCE)
+
+
+@pytest.mark.parametrize(
+    ("number", "sources", "switches", "by_hand"),
+    [
+        (5, ["pisa"], ["cell-2"], "−57.3%"),
+        (6, ["chicago_2020", "chicago_2026"], ["cell-2", "cell-15"], "−99.6%"),
+        (7, ["sysconf"], ["citation-case"], "−37.6%"),
+        (8, ["compas"], ["compas-steps"], "−52.2%"),
+        (11, ["bls"], ["occupations"], None),
+        (15, ["gujarat"], ["gujarat"], None),
+    ],
+)
+def test_from_the_switch_to_the_stored_numbers(reader, number, sources, switches, by_hand):
+    load(reader, number, {})
+    cells = outputs(reader)
+    wanted = [file for name in sources for file in datasets.SOURCES[name].files]
+    assert reader.fetched == [file.name for file in wanted]
+
+    said = " ".join(word for name in switches for word in text(cells[name]))
+    assert "They all agree with the stored ones" in said and "differ" not in said
+    assert all(file.url in said for file in wanted) and "100%" in said
+    if by_hand:
+        assert by_hand in text(cells["from-the-file"])
+    stored = project.read(project.chapters()[number - 1])
+    assert_as_stored({"cells": cells.values()}, stored, unlike=[*switches, "from-the-file"])
+
+
+def test_a_k_that_is_not_stored_with_no_second_download(reader, originals):
+    load(reader, 7, {"k = 0.05": "k = 0.137"}, until="citation-audit")
+    outputs(reader)
+    table = text(outputs(reader)["citation-audit"])
+    assert reader.fetched == ["sysconf-persons.csv"]
+
+    rows = datasets.original("sysconf")
+    best, worst = (rows["citations"].rank(method=m, ascending=False) for m in ("min", "max"))
+    chance = ((0.137 * len(rows) - best + 1) / (worst - best + 1)).clip(0, 1)
+    biases = chance.groupby([rows["gender"], rows["country"]], observed=True).mean() / 0.137 - 1
+    assert {signed(bias, ".1%") for bias in biases} <= set(table)
+
+
+@pytest.mark.parametrize(
+    ("answer", "cause"),
+    [
+        (lambda path: None, "the connection failed, or was blocked"),
+        (lambda path: {"status": 403}, "the server answered 403"),
+        (lambda path: {"body": path.read_bytes()[:9000]}, "was cut short"),
+        (lambda path: {"body": path.read_bytes().replace(b",F,", b",M,")}, "is not the file"),
+    ],
+    ids=["blocked", "refused", "cut off", "altered"],
+)
+def test_a_failed_download_names_its_cause_and_takes_an_upload(reader, originals, answer, cause):
+    (file,) = datasets.SOURCES["sysconf"].files
+    reader.answer = answer
+    load(reader, 7, {}, until="citation-case")
+    assert cause in outputs(reader)["citation-case"]["outputs"][-1]["evalue"]
+    expect(cell(reader, "citation-case").locator(f"p a[href='{file.url}']")).to_be_visible()
+
+    upload(reader, "citation-case", originals / file.name)
+    said = " ".join(text(outputs(reader)["citation-case"]))
+    assert "is the file that the book used" in said and "They all agree" in said
+    assert reader.fetched == [file.name]
+
+
+def test_the_papers_own_files_by_upload(reader, tmp_path):
+    rng = np.random.default_rng(0)
+    man, us = rng.random((2, 900)) < 0.5
+    authors = {
+        "authfull": np.where(man, "Made-up, John", "Made-up, Susan"),
+        "cntry": np.where(us, "usa", "nld"),
+        "nc9617 (ns)": rng.integers(10**4, size=900),
+    }
+    pd.DataFrame(authors).to_excel(tmp_path / "career.xlsx", sheet_name="Career")
+    pupils = {"school": np.arange(900) // 20, "reading": rng.normal(500, 90, 900), "weight": 1}
+    pupils |= {"large_city": np.arange(900) // 600, "escs": rng.normal(size=900)}
+    pd.DataFrame(pupils).to_csv(tmp_path / "pupils.csv", index=False)
+
+    reader.answer = lambda path: None
+    for number, edit, switch, shows, file in [
+        (
+            7,
+            {'"sysconf", True': '"ioannidis", True'},
+            "citation-case",
+            "citation-findings",
+            "career.xlsx",
+        ),
+        (
+            5,
+            {'CASE = "pisa_russia"': 'CASE = "trec"'},
+            "cell-2",
+            "education-subgroups",
+            "pupils.csv",
+        ),
+    ]:
+        load(reader, number, edit, until=shows)
+        outputs(reader)
+        upload(reader, switch, tmp_path / file)
+        cells = outputs(reader)
+        assert "900" in text(cells[shows])
+        assert "Made-up" not in json.dumps([each.get("outputs") for each in cells.values()])
+    assert reader.fetched == ["Table-S1-career-2017.xlsx"]
+
+
+def test_no_publishers_file_is_on_the_site_or_in_the_kit(originals, site_folder, kit):
+    sizes = {path.stat().st_size: path for path in originals.iterdir()}
+    for path in [*site_folder.rglob("*.*"), *kit.rglob("*.*")]:
+        twin = sizes.get(path.stat().st_size)
+        assert twin is None or path.read_bytes() != twin.read_bytes(), path
