@@ -100,7 +100,7 @@ sphinx:
     html_static_path: [book/_static]
     html_domain_indices: false
     html_css_files: [book.css, narrow.css, questions.css, print.css]
-    html_js_files: [answers.js, book.js, exercises.js, from_disk.js, lookup.js, narrow.js, print.js, search.js]
+    html_js_files: [answers.js, book.js, exercises.js, from_disk.js, lookup.js, narrow.js, print.js, search.js, views.js]
     html_context:
       default_mode: auto
     html_theme_options:

@@ -2,7 +2,7 @@
 /* global Search, Stemmer, stopwords, plainMaths */
 document.addEventListener("DOMContentLoaded", async () => {
   const WORD = /[\p{L}\p{N}_]+/gu;
-  const PASSAGES = ":is(p, dt, h1, h2, h3, th, td, caption, pre):not(.run-chapter, .kit-links, summary *)";
+  const PASSAGES = ":is(p, dt, h1, h2, h3, th, td, caption, pre):not(.run-chapter, .views, .how-to-read, .kit-links, summary *)";
   const PICTURES = ".live-picture *, .live-picture + .cell .cell_output *";
   // What a passage is worth, by the first kind that it is.
   const KINDS = { ".glossary dt": 9, ".glossary *": 6, "pre, .sig": 0, ".py *, table *, h1, h2, h3": 2, "*": 4 };

@@ -1,5 +1,6 @@
 """Notebook cells in the built book: links to them, their captions, pictures and tables."""
 
+from html import escape
 from pathlib import Path
 from typing import Any
 
@@ -48,22 +49,27 @@ class Cells(SphinxTransform):
         for output in self.document.findall(nodes.raw):
             if "text_html" in output["classes"]:
                 output[:] = [nodes.Text(tables.tidy(output.astext()))]
-        first_nodes: dict[int, nodes.Element] = {}
+        by_cell: dict[int, list[nodes.Element]] = {}
         for node in self.document.findall(nodes.Element):
             if node.line and isinstance(node.parent, nodes.section | nodes.document):
-                first_nodes.setdefault(node.line // LINES_PER_CELL, node)
+                by_cell.setdefault(node.line // LINES_PER_CELL, []).append(node)
 
         anchors = self.env.metadata[self.env.docname].setdefault("myst_slugs", {})
         self.document.myst_slugs = anchors  # type: ignore[attr-defined]
         for number, cell in enumerate(cells, start=1):
-            if number not in first_nodes:
+            if number not in by_cell:
                 continue
-            node, anchor = first_nodes[number], f"cell-id={cell.id}"
+            node, anchor = by_cell[number][0], f"cell-id={cell.id}"
             if "setup" in project.tags(cell):
                 node.parent.remove(node)
                 continue
+            for part in by_cell[number] if "about-code" in project.tags(cell) else []:
+                part["classes"].append("about-code")
             if "caption" in cell.metadata:
                 node += nodes.paragraph(text=cell.metadata.caption, classes=["finding"])
+            if "slide_caption" in cell.metadata and cell.cell_type == "code":
+                key = cell.metadata.slide_caption.replace("$", "")
+                node += html(f'<p class="how-to-read">{escape(key)}</p>')
             if isinstance(node, nodes.section):
                 node["ids"].append(anchor)
             else:

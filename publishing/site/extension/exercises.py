@@ -47,6 +47,7 @@ class Exercises(SphinxPostTransform):
             address = lite.address(self.env.docname.rpartition("/")[2], name)
             # A function can be checked only where there is Python.
             parts += [html(_box(exercise))] if exercise in KEY else []
+            cell.parent["classes"] += [] if quiet else ["about-code"]
             parts.append(button(address, hint, quiet=quiet))
         cell.parent.replace(cell, parts)
 

@@ -1,4 +1,4 @@
-"""Links to JupyterLite and the course kit, from each chapter and from the teaching guide."""
+"""Ways to take a chapter: without its code, in JupyterLite, or from the course kit."""
 
 from html import escape
 
@@ -21,7 +21,16 @@ def link(app: Sphinx, page: nodes.document) -> None:
     if folder == "notebooks":
         links = " · ".join(_links(chapter))
         run = button(lite.address(chapter), "in your browser, with nothing to install")
-        next(sections).insert(1, [run, html(f'<p class="kit-links">For a class: {links}</p>')])
+        # Chapter 14 is a tool, which is worked by editing its code.
+        views = (
+            [] if chapter == "14_your_data" else [_views("The chapter reads with or without it.")]
+        )
+        for_a_class = html(f'<p class="kit-links">For a class: {links}</p>')
+        next(sections).insert(1, [*views, run, for_a_class])
+    elif app.env.docname == "book/welcome":
+        next(each for each in sections if "where-to-start" in each["ids"]).insert(
+            1, _views("The chapters read with or without it.")
+        )
     elif app.env.docname == GUIDE:
         next(each for each in sections if SECTION in each["ids"]).insert(2, html(index()))
 
@@ -30,6 +39,10 @@ def button(address: str, hint: str, *, quiet: bool = False) -> nodes.raw:
     """A link from a chapter to `address` in JupyterLite, with a few words beside it."""
     run = f'<a href="../{escape(address)}">Run this chapter</a>'
     return html(f'<p class="run-chapter{" quiet" * quiet}">{run} <span>{hint}</span></p>')
+
+
+def _views(hint: str) -> nodes.raw:
+    return html(f'<p class="views" hidden><button></button> <span>{hint}</span></p>')
 
 
 def _links(chapter: str) -> list[str]:

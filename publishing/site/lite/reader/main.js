@@ -14,7 +14,7 @@ const SHORTCUTS = [
   ["ArrowDown", "notebook:move-cursor-down", ".jp-mod-commandMode .jp-Cell:focus"],
   ["Escape", "notebook:enter-command-mode", ".jp-Notebook.jp-mod-editMode"],
   ["Tab", "completer:invoke-notebook", ".jp-mod-editMode .jp-mod-completer-enabled:not(.jp-mod-at-line-beginning)"],
-  ["Accel S", "docmanager:save", "body"],
+  ["Accel S", "reader:already-saved", "body"],
 ];
 
 const query = new URLSearchParams(location.search);
@@ -32,6 +32,7 @@ const panel = shell.currentWidget;
 const { content: notebook, context } = panel;
 await context.ready;
 shell.menu.hide();
+commands.addCommand("reader:already-saved", { execute() {} });
 for (const [key, command, selector] of SHORTCUTS) commands.addKeyBinding({ keys: [key], command, selector });
 
 tidy(panel.model.sharedModel);

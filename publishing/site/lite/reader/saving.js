@@ -85,6 +85,10 @@ export function offerFiles(panel, endSaving) {
     await contents().delete(context.path);
     location.reload();
   };
+  $("#clear").onclick = () => {
+    window.jupyterapp.commands.execute("notebook:clear-all-cell-outputs");
+    dialog.close();
+  };
   $("#open").onclick = () => chooser.click();
   chooser.onchange = async () => {
     const [file] = chooser.files;
