@@ -20,5 +20,5 @@ jobs:
             3.13
             3.11
           cache: pip
-      # The browser tests use the Chrome that comes with the runner.
+      # The browser tests use the Chrome and Firefox that come with the runner.
       - run: make test-all COLAB_PYTHON=python3.13
