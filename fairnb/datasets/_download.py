@@ -40,7 +40,7 @@ def locate(source: Source, file: File, *, download: bool) -> Path:
             )
         return own
     if not file.url:
-        raise FileNotFoundError(f"{file.name} is not public. {_way_out(file)}")
+        raise FileNotFoundError(_way_out(file, "is not public"))
     cached = cache_folder() / file.name
     if checksum(cached) != file.sha256:
         if not download:
@@ -68,33 +68,28 @@ def _fetch(file: File) -> bytes:
         cause = "the connection failed, or was blocked or cut off"
         if error.response is not None:
             cause = f"the server answered {error.response.status_code} {error.response.reason}"
-        raise ConnectionError(f"Could not fetch {file.name}: {cause}. {_way_out(file)}") from None
+        raise ConnectionError(_way_out(file, f"did not arrive: {cause}")) from None
     if hashlib.sha256(content).hexdigest() != file.sha256:
-        cause = (
-            "was cut short" if len(content) < file.size else "is not the file that the book used"
-        )
-        raise ValueError(
-            f"The download of {file.name} {cause}: its checksum differs. {_way_out(file)}"
-        )
+        cause = "was cut short" if len(content) < file.size else "is not the one that the book used"
+        raise ValueError(_way_out(file, f"{cause}, by its checksum"))
     return bytes(content)
 
 
-def _way_out(file: File) -> str:
+def _way_out(file: File, fault: str) -> str:
     """Say how to bring a copy by hand, and in a notebook show a button that takes it."""
     from IPython import get_ipython
     from IPython.display import Markdown, display
     from ipywidgets import FileUpload
 
-    save = f"Try again, or save {file.url}" if file.url else "Take your own copy,"
+    save = f"Try again, or save <{file.url}> as a file" if file.url else "Take your own copy"
+    message = f"The file {file.name} {fault}. {save}, and"
     if get_ipython() is None:
-        return f"{save} and pass it as path=."
+        return f"{message} pass it as path=."
+    message += " give it to the Upload button. Then run the cells again."
     if file.name not in _uploads:
         _uploads[file.name] = FileUpload(), TemporaryDirectory()
-    link = (
-        f"[`{file.name}`]({file.url}) (save the link as a file)" if file.url else f"`{file.name}`"
-    )
-    display(Markdown(f"Upload {link}, and run this cell again."), _uploads[file.name][0])
-    return f"{save} and give it to the Upload button above."
+    display(Markdown(message), _uploads[file.name][0])
+    return message
 
 
 def _uploaded(file: File) -> Path:
@@ -103,7 +98,7 @@ def _uploaded(file: File) -> Path:
     button, folder = _uploads[file.name]
     path = Path(folder.name, file.name)
     path.write_bytes(load(button)[0])
-    same = "the file that the book used" if checksum(path) == file.sha256 else "your own edition"
-    print(f"Your upload stands for {file.name}, and is {same}. To change it, upload another.")
+    same = "is" if checksum(path) == file.sha256 else "is not"
+    print(f"Using your upload, which {same} a file that the book used. You can upload another.")
     display(button)
     return path

@@ -94,8 +94,8 @@ def test_an_edited_copy_is_computed_again(tmp_path):
 @pytest.mark.parametrize(
     ("fault", "error", "message"),
     [
-        ({"body": CONTENT + b"x"}, ValueError, "persons.csv is not the file that the book used"),
-        ({"status": 404}, ConnectionError, "Could not fetch persons.csv.*404 Not Found"),
+        ({"body": CONTENT + b"x"}, ValueError, "persons.csv is not the one that the book used"),
+        ({"status": 404}, ConnectionError, "persons.csv did not arrive.*404 Not Found"),
         ({"status": 403}, ConnectionError, "403 Forbidden"),
         ({"status": 503}, ConnectionError, "503 Service Unavailable"),
         ({"body": CONTENT[:-500], "withheld": 500}, ConnectionError, "cut off"),
@@ -104,7 +104,7 @@ def test_an_edited_copy_is_computed_again(tmp_path):
 )
 def test_a_bad_download_leaves_no_file(server, cache_folder, fault, error, message):
     vars(server).update(fault)
-    with pytest.raises(error, match=message + ".*save http://127.0.0.1.* path="):
+    with pytest.raises(error, match=message + ".*save <http://127.0.0.1.* path="):
         original("sysconf", download=True)
     assert not list(cache_folder.glob("*"))
 

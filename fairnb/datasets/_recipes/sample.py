@@ -11,7 +11,7 @@ from fairnb._common.columns import refuse
 
 Tables = dict[str, pd.DataFrame]
 
-_WAY_OUT = "Restore the layout of the file in fairnb.datasets.SOURCES, or use that file."
+_WAY_OUT = "Use the file that the page Data sources names, or one with the same columns."
 
 
 @dataclass(frozen=True)

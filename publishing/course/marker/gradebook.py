@@ -102,6 +102,8 @@ def _row(scheme: Scheme, result: Result, old: Row) -> Row:
     total = numerical + written + adjustment
     all_written = set(essays) <= set(numbers)
     settled = all_written and ("adjustment" in numbers or not entries["adjustment"])
+    if 0 < len(blank := [part for part in essays if not entries[part]]) < len(essays):
+        notes.append(f"No total until you mark {', '.join(blank)}. Type 0 for no answer.")
     if result.marks and adjustment > 0:
         notes.append("The adjustment is added to the numerical marks, and does not replace them.")
     # An adjustment stands in for numerical marks that the marker could not give. A penalty does

@@ -116,6 +116,11 @@ def test_only_a_total_that_is_known_and_possible_is_imported(course, id, adjustm
     assert imported(course) == ({id: total} if total else {})
 
 
+def test_written_marks_left_blank_are_named(course):
+    course.type_in([course.mark()["007"] | ESSAYS | {"8b": "", "8d": ""}])
+    assert "No total until you mark 8b, 8d." in course.mark()["007"]["check"]
+
+
 def test_an_edit_to_a_worked_out_mark_is_named(course, capsys):
     course.type_in([course.mark()["007"] | ESSAYS | {"1a": "2,25", "1b": "3.0"}])
     zoe = course.mark()["007"]

@@ -85,6 +85,7 @@ def test_from_the_guide_through_a_closed_tab_and_a_second_computer_to_a_mark(
         page.keyboard.type(ESSAY)
         cell(page, "question-7").dblclick()
         page.keyboard.type(ESSAY)
+        expect(page.locator(".jp-Toolbar select, [data-command^='notebook:move']")).to_have_count(0)
         saved(page)
         again = page.context.new_page()
         page.close()

@@ -140,20 +140,24 @@ def test_a_k_that_is_not_stored_with_no_second_download(reader, originals):
         (lambda path: None, "the connection failed, or was blocked"),
         (lambda path: {"status": 403}, "the server answered 403"),
         (lambda path: {"body": path.read_bytes()[:9000]}, "was cut short"),
-        (lambda path: {"body": path.read_bytes().replace(b",F,", b",M,")}, "is not the file"),
+        (lambda path: {"body": path.read_bytes().replace(b",F,", b",M,")}, "is not the one"),
     ],
     ids=["blocked", "refused", "cut off", "altered"],
 )
 def test_a_failed_download_names_its_cause_and_takes_an_upload(reader, originals, answer, cause):
     (file,) = datasets.SOURCES["sysconf"].files
     reader.answer = answer
-    load(reader, 7, {}, until="citation-case")
-    assert cause in outputs(reader)["citation-case"]["outputs"][-1]["evalue"]
-    expect(cell(reader, "citation-case").locator(f"p a[href='{file.url}']")).to_be_visible()
+    load(reader, 7, {}, until="cell-6")
+    reader.get_by_role("button", name="Run all cells").click()
+    expect(reader.locator("#reader")).to_contain_text("A cell failed", timeout=PATIENCE)
+    message = reader.locator("p", has=reader.locator(f"a[href='{file.url}']"))
+    expect(message).to_be_in_viewport()
+    expect(message).to_contain_text(cause)
+    reader.evaluate(f"{NOTEBOOK}.model.sharedModel.deleteCell(0)")
 
     upload(reader, "citation-case", originals / file.name)
     said = " ".join(text(outputs(reader)["citation-case"]))
-    assert "is the file that the book used" in said and "They all agree" in said
+    assert "which is a file that the book used" in said and "They all agree" in said
     assert reader.fetched == [file.name]
 
 

@@ -47,7 +47,9 @@ def test_each_of_the_committees_links_lands_on_evidence_with_no_code(site, visit
     assert len(links) > 15
     for link in links:
         page.goto(link)
-        evidence = page.locator(":target + :is(.cell, .live-picture)").locator("img, table, svg")
+        evidence = page.locator(":target + .cell, :target + script + .live-picture").locator(
+            "img, table, svg"
+        )
         expect(evidence.filter(visible=True).first, link).to_be_in_viewport()
         expect(page.locator(".cell_input:visible")).to_have_count(0)
 

@@ -1,9 +1,10 @@
 // An assignment: its boxes for written answers, and the download that is marked.
 
-import { $, download } from "./bar.js";
+import { $, download, warn } from "./bar.js";
 import { ask, runCells, wasStopped } from "./running.js";
 
 const PLACEHOLDER = "*Write your answer here.*";
+const WRITTEN = ["Question 7", "Question 8"];
 
 const isWritten = (cell) => cell.type === "markdown" && /^starter-\d/.test(cell.id);
 
@@ -26,23 +27,25 @@ function faults(model) {
   const cells = [...model.cells];
   const listed = cells.findLast((cell) => cell.id === "answer-list")?.toJSON().outputs ?? [];
   const answers = listed.flatMap((output) => output.text ?? []).join("");
-  const found = [];
-  let where = "The set-up";
+  const sections = [{ name: "The set-up", cells: [] }];
   for (const cell of cells) {
-    const { source, outputs = [] } = cell.toJSON();
-    where = source.match(/^## (Question \d+|Your answers)/)?.[1] ?? where;
-    const error = outputs.find((output) => output.ename);
-    if (error) found.push(`${where}: a cell failed with ${error.ename.replace(/.*'(.*)'.*/, "$1")}: ${error.evalue}`);
-    if (wasStopped(model, cell)) found.push(`${where}: the cell that you stopped was left out.`);
-    if (isWritten(cell) && !source.replace(PLACEHOLDER, "").trim()) found.push(`${where}: nothing is written.`);
-    if (cell.type !== "code" || !/^starter-\d/.test(cell.id)) continue;
-    const prompt = cells.find((each) => each.id === cell.id.replace("starter", "question"));
-    const parts = prompt?.sharedModel.source.match(/(?<=^- \*\*)\d[a-z]/gm) ?? [];
-    const blank = parts.filter((part) => !new RegExp(`^${part} (?!None$)`, "m").test(answers));
-    if (blank.length) found.push(`${where}: there is no answer to ${blank.join(", ")}.`);
+    const name = cell.type === "markdown" && cell.sharedModel.source.match(/^## (Question \d+|Your answers)/)?.[1];
+    if (name) sections.push({ name, prompt: cell.sharedModel.source, cells: [] });
+    else sections.at(-1).cells.push(cell);
   }
-  if (!listed.length) found.push("The last cell, hand_in(answers, working), listed nothing, so nothing can be marked.");
-  return found;
+  return sections.flatMap(({ name, prompt = "", cells }) => {
+    const errors = cells.flatMap((cell) => cell.toJSON().outputs ?? []).filter((output) => output.ename);
+    const lines = errors.map(({ ename, evalue }) => `a cell failed with ${ename.replace(/.*'(.*)'.*/, "$1")}: ${evalue}`);
+    if (cells.some((cell) => wasStopped(model, cell))) lines.push("the cell that you stopped was left out.");
+    const parts = prompt.match(/(?<=^- \*\*)\d[a-z]/gm) ?? [];
+    const blank = parts.filter((part) => !new RegExp(`^${part} (?!None$)`, "m").test(answers));
+    if (!WRITTEN.includes(name)) {
+      if (blank.length) lines.push(`there is no answer to ${blank.join(", ")}.`);
+    } else if (cells.every((cell) => !cell.sharedModel.source.replace(PLACEHOLDER, "").trim())) {
+      lines.push("nothing is written.");
+    }
+    return lines.map((line) => `${name}: ${line}`);
+  });
 }
 
 export function offerHandIn(panel) {
@@ -60,10 +63,13 @@ export function offerHandIn(panel) {
     form.student.value = model.getMetadata("student") ?? "";
     form.download.disabled = true;
     say("Running your notebook afresh, from the top. If that never ends, choose Keep working, then Stop.", []);
+    warn("");
     dialog.showModal();
     await window.jupyterapp.commands.execute("notebook:clear-all-cell-outputs");
     await ask(panel, "%reset -f");
-    if (!(await runCells(panel, [...notebook.widgets], () => dialog.open))) return;
+    // The answers are listed last, even if a cell has been added below the list.
+    const inOrder = notebook.widgets.toSorted((a, b) => (a.model.id === "answer-list") - (b.model.id === "answer-list"));
+    if (!(await runCells(panel, inOrder, () => dialog.open))) return;
     const lines = faults(model);
     say(lines.length ? "You can still download it, but:" : "Every part has an answer.", lines);
     form.download.textContent = lines.length ? "Download anyway" : "Download";

@@ -65,9 +65,14 @@ export async function startPython(panel) {
     running = undefined;
     report("ready", READY);
   });
-  $("#run").onclick = () => {
+  $("#run").onclick = async () => {
     warn("");
-    window.jupyterapp.commands.execute("notebook:run-all-cells");
+    await window.jupyterapp.commands.execute("notebook:run-all-cells");
+    const failed = [...model.cells].findIndex((cell) => cell.toJSON().outputs?.some((output) => output.ename));
+    if (failed < 0) return;
+    warn("A cell failed, so those below it have not run.");
+    panel.content.activeCellIndex = failed;
+    panel.content.scrollToItem(failed, "start");
   };
   // Python in a browser cannot be interrupted, so it is replaced.
   $("#stop").onclick = async () => {

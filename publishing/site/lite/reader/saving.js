@@ -30,7 +30,7 @@ export function keepSaved(context) {
   context.model.contentChanged.connect(async () => {
     unsaved = true;
     if (saving) return;
-    for (saving = true; unsaved && !ended; await new Promise((done) => setTimeout(done, 300))) {
+    for (saving = true; unsaved && !ended; await new Promise((done) => setTimeout(done, 150))) {
       unsaved = false;
       await context.save().catch(() => warn("This browser could not save. Use Files to download a copy."));
     }
@@ -104,7 +104,7 @@ export function offerFiles(panel, endSaving) {
       model.sharedModel.clearUndoHistory();
       warn(`Opened ${file.name}. Run all cells to carry on.`);
     } catch {
-      warn(`${file.name} is not a notebook. Choose a file that ends in .ipynb.`);
+      warn(`${file.name} is damaged, or is not a notebook. Nothing was changed.`);
     }
     dialog.close();
   };
