@@ -1,5 +1,7 @@
 """Student copies of the chapters: no solutions, no outputs, and every page that they link to."""
 
+import pydoc
+import re
 from importlib.metadata import version
 from pathlib import Path
 
@@ -12,12 +14,21 @@ HOW_TO_RUN = """\
 > **To run this notebook** you need Python 3.11 or later, and the book's package. That is in the \
 course kit's archive, which the book's teaching guide links to. In the archive's folder \
 `students`, run `pip install jupyterlab "{wheel}[data]"` and then `jupyter lab`."""
+DIRECTIVE = re.compile(r"^```\{(include|eval-rst)\}(.*?)^```$", re.MULTILINE | re.DOTALL)
+
+
+def _written_out(directive: re.Match[str], page: Path) -> str:
+    """The page that a directive includes, or the first line of help on each name in it."""
+    if directive[1] == "include":
+        return markdown(page.parent / directive[2].strip())
+    helps = {name: pydoc.locate(name).__doc__ for name in re.findall(r":: ([\w.]+)", directive[2])}
+    return "\n".join(f"- `{name}`: {str(text).splitlines()[0]}" for name, text in helps.items())
 
 
 def markdown(path: Path) -> str:
     """Give all the Markdown of a page, that of a notebook's outputs included."""
     if path.suffix != ".ipynb":
-        return path.read_text("utf-8") if path.suffix == ".md" else ""
+        return DIRECTIVE.sub(lambda found: _written_out(found, path), path.read_text("utf-8"))
     cells = project.read(path).cells
     written = [cell.source for cell in cells if cell.cell_type == "markdown"]
     outputs = [output.get("data", {}) for cell in cells for output in cell.get("outputs", [])]
@@ -65,7 +76,6 @@ def write(chapters: list[Path], root: Path, folder: Path) -> None:
             notebook = new_notebook(cells=[new_markdown_cell(markdown(source), id="page")])
         copy = folder / source.relative_to(root).with_suffix(".ipynb")
         copy.parent.mkdir(parents=True, exist_ok=True)
-        text = nbformat.writes(notebook)
-        copy.write_text(links.to_notebooks(text), "utf-8")
-        names = [name for name, _ in links.LOCAL_LINK.findall(text) if name]
+        copy.write_text(links.to_notebooks(nbformat.writes(notebook)), "utf-8")
+        names = [name for name, _ in links.LOCAL_LINK.findall(markdown(source)) if name]
         waiting += [(source.parent / name).resolve() for name in names]

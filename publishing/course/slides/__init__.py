@@ -6,6 +6,8 @@ from importlib.resources import files
 from pathlib import Path
 
 import jinja2
+import numpy as np
+from bs4 import BeautifulSoup
 from PIL import Image
 
 from fairnb.explore import CSS_DPI
@@ -30,11 +32,12 @@ def write(chapters: list[Path], folder: Path) -> None:
     templates = jinja2.Environment(loader=jinja2.FileSystemLoader(HERE), trim_blocks=True)
     templates.filters |= {
         "picture": lambda cell: pictures.html(cell.id, cell.metadata.picture),
-        "size": _size,
-        "tidy": tables.tidy,
+        "figure": figure,
+        "table": table,
         "to_html": text.to_html,
         "to_inline_html": text.MARKDOWN.renderInline,
     }
+    templates.tests["slider"] = lambda cell: cell and outline.is_slider(cell)
     for path in chapters:
         chapter = project.read(path)
         page = templates.get_template("deck.html.j2").render(
@@ -47,8 +50,32 @@ def write(chapters: list[Path], folder: Path) -> None:
         (folder / f"{path.stem}.html").write_text(page, "utf-8")
 
 
-def _size(png: str) -> str:
-    """A figure's width and height in the units of a slider's frames, which fix its type size."""
-    with Image.open(io.BytesIO(base64.b64decode(png))) as figure:
-        width, height = (round(pixels * CSS_DPI / figure.info["dpi"][0]) for pixels in figure.size)
-    return f'width="{width}" height="{height}"'
+def figure(png: str) -> dict[str, str | int]:
+    """The attributes of a figure without its margins or its title, since a slide has its own.
+
+    The size is in the units of a slider's frames, which fix its type size.
+    """
+    whole = Image.open(io.BytesIO(base64.b64decode(png)))
+    inked = np.flatnonzero(np.asarray(whole.convert("L")).min(axis=1) < 255)
+    # The title is all that comes before the first blank row.
+    top = inked[np.argmax(np.diff(inked) > 1) + 1]
+    part, file = whole.crop((0, top, whole.width, inked[-1] + 1)), io.BytesIO()
+    part.save(file, "png")
+    width, height = (round(pixels * CSS_DPI / whole.info["dpi"][0]) for pixels in part.size)
+    source = f"data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}"
+    return {"src": source, "width": width, "height": height}
+
+
+def table(html: str, omits: list[str]) -> str:
+    """An output's first table, with one row of headings, and without the columns named."""
+    found = BeautifulSoup(html.replace(">color<", ">colour<"), "html.parser").select("table")[0]
+    rows = [cells for _, cells in tables.grid(found)]
+    if len(found.select("thead tr")) == 2:
+        # The caption says what the columns are, so the index's names can have this room.
+        for column in [column for column, name in rows[1].items() if name.text]:
+            rows[0][column].clear()
+    columns = {heading.text: column for column, heading in rows[0].items()}
+    for cells in rows:
+        for name in omits:
+            cells[columns[name]].decompose()
+    return tables.tidy(str(found))

@@ -9,6 +9,11 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from publishing import links
 
+SENTENCE = re.compile(r"\S.*?(?:(?<!^\d)[.?!][)*\"]*(?: +|$)|$)", re.MULTILINE)
+# Code, a heading, or a pointer to something on the chapter's page
+OFF_THE_SLIDE = re.compile(r"`|^#|^Here (is|are|it)|\b[Tt]he (next )?(table|figure|slider|code)\b")
+UNBROKEN = r'<span class="short">\1\2</span>'
+
 
 def _maths(source: str, options: dict[str, Any]) -> str:
     return (r"\[{}\]" if options["display_mode"] else r"\({}\)").format(html.escape(source))
@@ -20,7 +25,9 @@ MARKDOWN = MarkdownIt().enable("table").use(dollarmath_plugin, renderer=_maths, 
 
 def to_html(text: str) -> str:
     """Render Markdown. Links to other pages of the book become plain words."""
-    return MARKDOWN.render(links.to_words(text))
+    page = MARKDOWN.render(links.to_words(text))
+    # A line may not break between a formula and its punctuation.
+    return re.sub(r'<span class="math inline">([^<]*)</span>([.,;:?])', UNBROKEN, page)
 
 
 def blocks(text: str, *, split_lists: bool = False) -> list[str]:
@@ -43,9 +50,14 @@ def blocks(text: str, *, split_lists: bool = False) -> list[str]:
     ]
 
 
-def has_list(block: str) -> bool:
-    """Say whether there is a list anywhere in some Markdown."""
-    return any(token.type == "list_item_open" for token in MARKDOWN.parse(block))
+def spoken(prose: list[str]) -> list[str]:
+    """Leave out the sentences that make sense only on the chapter's page.
+
+    >>> spoken(["It falls by 0.5. The table has more. So `k` matters.", "Here is a plot."])
+    ['It falls by 0.5.']
+    """
+    cut = [SENTENCE.sub(lambda s: "" if OFF_THE_SLIDE.search(s[0]) else s[0], b) for b in prose]
+    return [block.strip() for block in cut if block.strip()]
 
 
 def unquoted(note: str, lead: str = "") -> str:

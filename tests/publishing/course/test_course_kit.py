@@ -2,6 +2,7 @@
 
 import pytest
 
+import fairnb
 from publishing import execute, project
 from publishing.course import students
 from publishing.links import LOCAL_LINK, to_notebooks
@@ -44,3 +45,10 @@ def test_links_in_student_copies_lead_somewhere(kit):
                 broken.append(f"{path.name}: {name}#{fragment}")
     assert links
     assert broken == []
+
+
+def test_every_page_in_the_archive_has_words_and_no_directive(kit):
+    pages = {path.stem: students.markdown(path) for path in (kit / "students").rglob("*.ipynb")}
+    assert [name for name, words in pages.items() if not words or "```{" in words] == []
+    assert f"`fairnb.audit`: {fairnb.audit.__doc__.splitlines()[0]}" in pages["api"]
+    assert students.markdown(project.ROOT / "book" / "speed_results.md") in pages["speed"]
