@@ -28,6 +28,8 @@
       localStorage.setItem("code", root.dataset.code);
       history.replaceState(history.state, "", location.pathname + location.hash);
     };
+    const note = { className: "how-to-read", textContent: "The exercises that need code are hidden." };
+    document.querySelector("#exercises > h2")?.after(Object.assign(document.createElement("p"), note));
     for (const section of document.querySelectorAll("section.about-code")) {
       document.querySelectorAll(`nav a[href="#${section.id}"]`).forEach((link) => link.classList.add("about-code"));
     }

@@ -70,7 +70,7 @@ def read(path: Path) -> tuple[list[Person], list[str]]:
         for row in rows
     ]
     firsts = [next(filter(None, row.values())) for row in others]
-    return people, [f"The roster's row {first!r} is not a student's." for first in firsts]
+    return people, [f"Left out the roster's row {first!r}: not a student." for first in firsts]
 
 
 def _is_student(row: Row, named: bool) -> bool:
