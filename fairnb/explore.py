@@ -7,6 +7,7 @@ import itertools
 import json
 import math
 import os
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from importlib.resources import files
@@ -42,12 +43,13 @@ class Slider:
         The words beside the control.
     stops : sequence
         The values, numbers or strings, that get a pre-rendered frame. With a single stop the
-        parameter is fixed on the static site, and free only in the live panel.
+        parameter is fixed on the static site, and free only in the live panel. Strings and
+        years are chosen with buttons, or from a menu in the live panel.
     start : optional
         The stop shown first. The default is the first.
     live : tuple or list, optional
         What the live panel offers: ``(min, max, step)`` for a slider, or a list for a
-        dropdown. The default is a slider over the stops.
+        dropdown. The default is the stops.
     format : str
         How a value is written, in the form that ``str.format`` takes.
 
@@ -82,6 +84,14 @@ class Slider:
     @property
     def _first(self) -> Any:
         return list(self.stops)[self._position]
+
+    @property
+    def _names(self) -> bool:
+        return all(isinstance(v, str) or re.fullmatch(r"(19|20)\d\d", str(v)) for v in self.stops)
+
+    def _control(self) -> dict[str, Any]:
+        stops = [self.format.format(value) for value in self.stops]
+        return {"label": self.label, "stops": stops, "start": self._position, "names": self._names}
 
     def live_values(self) -> list[Any]:
         """List the values that the live panel offers. The start is always among them."""
@@ -167,10 +177,7 @@ def _show_frames(draw: Draw, alt: str, sliders: dict[str, Slider]) -> None:
             first = _image_tag(frames[-1], alt, picture.size, FRAME_DPI)
 
     moving = [slider for slider in sliders.values() if len(slider.stops) > 1]
-    controls = [
-        {"label": s.label, "stops": [s.format.format(v) for v in s.stops], "start": s._position}
-        for s in moving
-    ]
+    controls = [slider._control() for slider in moving]
     setting = "; ".join(f"{s.label}: {s.format.format(s._first)}" for s in moving)
     # The script makes the controls, so a viewer that strips scripts shows no dead ones.
     page = (
@@ -205,7 +212,7 @@ def _live_control(slider: Slider) -> ipywidgets.Widget:
         "style": {"description_width": "15em"},
         "layout": {"width": "44em", "max_width": "98%"},
     }
-    if isinstance(slider.live, list):
+    if isinstance(slider.live, list) or (slider._names and slider.live is None):
         control = ipywidgets.Dropdown(**options)
     else:
         control = ipywidgets.SelectionSlider(**options, continuous_update=False)

@@ -67,6 +67,24 @@ def test_a_slider_with_one_stop_is_fixed_in_frames_and_free_when_live(shown, mon
     assert middle(live_picture(shown[-1])) == (0, 250)
 
 
+@pytest.mark.parametrize(
+    ("stops", "names"),
+    [
+        (["sex", "race"], True),
+        (np.array([2020, 2026]), True),
+        ([5, 7], False),
+        ([0.2, 2000], False),
+    ],
+)
+def test_names_and_years_are_chosen_and_amounts_slide(shown, monkeypatch, stops, names):
+    explore(lambda x: swatch(), alt="A swatch", x=Slider("x", stops))
+    assert json.loads(root(shown[0])["data-controls"])[0]["names"] == names
+
+    monkeypatch.delenv("FAIRNB_STATIC")
+    explore(lambda x: swatch(), alt="A swatch", x=Slider("x", stops))
+    assert type(shown[-1].children[0]).__name__ == ("Dropdown" if names else "SelectionSlider")
+
+
 def test_labels_stay_text_and_no_control_exists_before_the_script_runs(shown):
     label = '</script><script>alert("$5-$10")</script>'
     explore(lambda x: swatch(), alt=label, x=Slider(label, [label, "<b>"]))

@@ -152,6 +152,13 @@ def check_sliders(page, source):
 
             slider.fill(start)
             expect(picture).to_have_attribute("src", first)
+        for group in figure.get_by_role("radiogroup").all():
+            start = group.locator(":checked").input_value()
+            for button in group.locator(f"input:not([value='{start}'])").all():
+                button.check()
+                expect(picture).not_to_have_attribute("src", first)
+            group.locator(f"[value='{start}']").check()
+            expect(picture).to_have_attribute("src", first)
     assert page.faults == []
 
 
