@@ -39,14 +39,18 @@ for (const [number, root] of document.querySelectorAll(".fairnb-explore[data-fra
     // Without this, JupyterLab takes the arrow keys for its own shortcuts.
     input.setAttribute("data-lm-suppress-shortcuts", "true");
   }
-  const frames = root.dataset.frames.split(" ");
-  const picture = root.querySelector("img");
+  // On the site each frame has a second form, for a phone.
+  const frames = root.dataset.frames.split(" ").map((frame) => frame.split("|"));
+  const [picture, phone] = [root.querySelector("img"), root.querySelector("source")];
   const show = () => {
-    picture.src = frames[controls.reduce((frame, { read }, i) => frame * settings[i].stops.length + read(), 0)];
+    const [wide, narrow] = frames[controls.reduce((n, { read }, i) => n * settings[i].stops.length + read(), 0)];
+    if (phone) phone.srcset = narrow;
+    picture.src = wide;
   };
   panel.addEventListener("input", show);
-  // On the site the frames are files. They are fetched once a reader takes hold of a control.
-  const preload = () => (root.preloaded = frames.map((src) => make("img", { src })));
+  // There the frames are files, which are fetched once a reader takes hold of a control.
+  const form = () => (phone && matchMedia(phone.media).matches ? 1 : 0);
+  const preload = () => (root.preloaded = frames.map((frame) => make("img", { src: frame[form()] })));
   panel.addEventListener("input", preload, { once: true });
   root.querySelector("p").replaceWith(panel);
   show();

@@ -127,7 +127,7 @@ def explore(draw: Draw, /, *, alt: str, **sliders: Slider) -> None:
         display(_live_panel(draw, alt, sliders))
 
 
-def _render(draw: Draw, values: dict[str, Any], dpi: int) -> Image.Image:
+def _draw(draw: Draw, values: dict[str, Any]) -> Figure:
     # Constrained layout, unlike cropping, gives every frame the same size.
     with offscreen():
         drawn = draw(**values)
@@ -138,6 +138,10 @@ def _render(draw: Draw, values: dict[str, Any], dpi: int) -> Image.Image:
             "End it with `return ax` or `return fig`."
         )
     plt.close(figure)
+    return figure
+
+
+def _render(figure: Figure, dpi: int) -> Image.Image:
     figure.set(dpi=dpi, facecolor="white")
     canvas = FigureCanvasAgg(figure)
     canvas.draw()
@@ -158,6 +162,14 @@ def _image_tag(source: str, alt: str, size: tuple[int, int], dpi: int) -> str:
     )
 
 
+def _frame(figure: Figure, alt: str) -> tuple[str, str]:
+    """Give a frame's address and its HTML. The site's build puts its own function here."""
+    # For line drawings a small palette is both lighter and sharper than lossy compression.
+    picture = _render(figure, FRAME_DPI).quantize(FRAME_COLOURS, method=Image.Quantize.FASTOCTREE)
+    address = "data:image/webp;base64," + _encode(picture, "webp", lossless=True)
+    return address, _image_tag(address, alt, picture.size, FRAME_DPI)
+
+
 def _show_frames(draw: Draw, alt: str, sliders: dict[str, Slider]) -> None:
     count = math.prod(len(slider.stops) for slider in sliders.values())
     if count > MAX_FRAMES:
@@ -169,12 +181,10 @@ def _show_frames(draw: Draw, alt: str, sliders: dict[str, Slider]) -> None:
     frames = []
     for stops in itertools.product(*(slider.stops for slider in sliders.values())):
         values = dict(zip(sliders, stops, strict=True))
-        picture = _render(draw, values, FRAME_DPI)
-        # For line drawings a small palette is both lighter and sharper than lossy compression.
-        picture = picture.quantize(FRAME_COLOURS, method=Image.Quantize.FASTOCTREE)
-        frames.append("data:image/webp;base64," + _encode(picture, "webp", lossless=True))
+        address, tag = _frame(_draw(draw, values), alt)
+        frames.append(address)
         if values == start:
-            first = _image_tag(frames[-1], alt, picture.size, FRAME_DPI)
+            first = tag
 
     moving = [slider for slider in sliders.values() if len(slider.stops) > 1]
     controls = [slider._control() for slider in moving]
@@ -186,14 +196,14 @@ def _show_frames(draw: Draw, alt: str, sliders: dict[str, Slider]) -> None:
         f"<p>{html.escape(setting)}</p>\n{first}\n"
         f"<script>{files('fairnb').joinpath('explore.js').read_text('utf-8')}</script>\n</div>"
     )
-    png = _encode(_render(draw, start, PRINT_DPI), "png", dpi=(PRINT_DPI, PRINT_DPI))
+    png = _encode(_render(_draw(draw, start), PRINT_DPI), "png", dpi=(PRINT_DPI, PRINT_DPI))
     forms = {"text/html": page, "image/png": png, "text/plain": setting}
     display(forms, metadata={"image/png": {"alt": alt}}, raw=True)
 
 
 def _live_panel(draw: Draw, alt: str, sliders: dict[str, Slider]) -> ipywidgets.VBox:
     def redraw(**values: Any) -> None:
-        picture = _render(draw, values, PRINT_DPI)
+        picture = _render(_draw(draw, values), PRINT_DPI)
         source = "data:image/png;base64," + _encode(picture, "png")
         tag = _image_tag(source, alt, picture.size, PRINT_DPI)
         display({"text/html": tag, "text/plain": alt}, raw=True)

@@ -17,8 +17,11 @@ WELCOME = project.ROOT / "book" / "welcome.ipynb"
 README_PICTURE = project.ROOT / "book" / "_static" / "paradox.png"
 
 
-def run(notebook: nbformat.NotebookNode, folder: Path) -> None:
+def run(notebook: nbformat.NotebookNode, folder: Path, *, for_site: bool = False) -> None:
     """Fill in a notebook's outputs, with frames for sliders and nothing that varies by run."""
+    environment = {**os.environ, "FAIRNB_STATIC": "1", "TQDM_DISABLE": "1"}
+    if for_site:
+        environment["PYTHONPATH"] = str(project.ROOT)
     NotebookClient(
         notebook,
         kernel_name="python3",
@@ -26,7 +29,8 @@ def run(notebook: nbformat.NotebookNode, folder: Path) -> None:
         record_timing=False,
         store_widget_state=False,
         coalesce_streams=True,
-    ).execute(cwd=str(folder), env={**os.environ, "FAIRNB_STATIC": "1", "TQDM_DISABLE": "1"})
+        extra_arguments=["--ext=publishing.site.figures"] if for_site else [],
+    ).execute(cwd=str(folder), env=environment)
     notebook.metadata.language_info.pop("version", None)
 
 

@@ -35,7 +35,7 @@ class EditPage(SphinxPostTransform):
         examples.join(self.document)
         questions.hide_answers(self.app, self.document)
         kit.link(self.app, self.document)
-        weight.save_frames(self.app, self.document)
+        weight.save_figures(self.app, self.document)
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
@@ -54,6 +54,5 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.add_post_transform(pdf_tables.FitTables)
     app.connect("html-page-context", cells.add_picture_modules)
     app.connect("build-finished", from_disk.write_pages)
-    app.connect("build-finished", weight.shrink_figures)
     app.connect("build-finished", weight.drop_icon_script)
     return {"parallel_read_safe": True}

@@ -4,6 +4,7 @@ MyST-NB's own cache cannot see a change in the package, and keeps a cell's old t
 """
 
 import hashlib
+import html
 import json
 import os
 import shutil
@@ -16,6 +17,8 @@ from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 
 from publishing import execute, project, solutions
+
+FIGURES = project.ROOT / "publishing" / "site" / "figures.py"
 
 
 def run_all(app: Sphinx, env: BuildEnvironment, docnames: list[str]) -> None:
@@ -39,17 +42,25 @@ def executed(path: Path) -> nbformat.NotebookNode:
     kept = project.ROOT / "_build" / "outputs" / path.stem / key.hexdigest()
     if not kept.is_file():
         print(f"Running {path.name}", flush=True)
-        execute.run(notebook, path.parent)
+        execute.run(notebook, path.parent, for_site=True)
         shutil.rmtree(kept.parent, ignore_errors=True)
         kept.parent.mkdir(parents=True)
         kept.write_text(json.dumps([cell.outputs for cell in cells]))
     for cell, outputs in zip(cells, json.loads(kept.read_text()), strict=True):
         cell.outputs = nbformat.from_dict(outputs)
+        alt = html.escape(cell.metadata.get("mystnb", {}).get("image", {}).get("alt", ""))
+        for data in (output.get("data", {}) for output in cell.outputs):
+            if data.get("text/html", "").startswith("<picture>"):
+                data["text/html"] = data["text/html"].replace('alt=""', f'alt="{alt}"')
     return notebook
 
 
 @cache
 def _package() -> str:
-    files = [project.ROOT / "requirements.txt", *sorted(project.ROOT.glob("fairnb/**/*.*"))]
+    files = [
+        project.ROOT / "requirements.txt",
+        FIGURES,
+        *sorted(project.ROOT.glob("fairnb/**/*.*")),
+    ]
     content = b"".join(file.read_bytes() for file in files if file.suffix != ".pyc")
     return hashlib.sha256(content).hexdigest()

@@ -6,10 +6,11 @@ import re
 from pathlib import Path
 
 from docutils import nodes
-from PIL import Image
 from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.util.osutil import relative_uri
+
+FIGURE = re.compile(r"data:image/svg\+xml;base64,([\w+/=]+)")
 
 
 def load_mathjax_in_parts(app: Sphinx, config: Config) -> None:
@@ -23,24 +24,15 @@ def drop_icon_script(app: Sphinx, error: Exception | None) -> None:
         Path(app.outdir, "_static/scripts/fontawesome.js").write_text("")
 
 
-def shrink_figures(app: Sphinx, error: Exception | None) -> None:
-    """Store each figure with a palette of 256 colours, which is ample for a chart."""
-    if app.builder.format == "html" and error is None:
-        for path in Path(app.outdir, "_images").glob("*.png"):
-            with Image.open(path) as figure:
-                small = figure.convert("RGBA").quantize(256, method=Image.Quantize.FASTOCTREE)
-            small.save(path)
-
-
-def save_frames(app: Sphinx, page: nodes.document) -> None:
-    """Move the sliders' frames out of the page, so that they load only when they are used."""
+def save_figures(app: Sphinx, page: nodes.document) -> None:
+    """Move the figures out of the page, so that each form and frame loads only if it is shown."""
 
     def save(match: re.Match[str]) -> str:
         picture = base64.b64decode(match[1])
-        name = f"_images/{hashlib.sha256(picture).hexdigest()[:16]}.webp"
+        name = f"_images/{hashlib.sha256(picture).hexdigest()[:16]}.svg"
         Path(app.outdir, "_images").mkdir(exist_ok=True)
         Path(app.outdir, name).write_bytes(picture)
         return relative_uri(app.builder.get_target_uri(app.env.docname), name)
 
     for node in page.findall(nodes.raw):
-        node[:] = [nodes.Text(re.sub(r"data:image/webp;base64,([\w+/=]+)", save, node.astext()))]
+        node[:] = [nodes.Text(FIGURE.sub(save, node.astext()))]

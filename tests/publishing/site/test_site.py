@@ -101,6 +101,7 @@ def check_loads_whole_and_light(page):
     assert page.faults == []
     assert [response.url for response in page.responses if not response.ok] == []
     assert page.evaluate("[...document.images].filter((i) => !i.naturalWidth).length") == 0
+    assert page.locator(".cell_output img:is([alt=''], :not([src$='.svg']))").count() == 0
     sizes = {response.url: len(response.body()) for response in page.responses}
     assert sum(sizes.values()) < MAX_PAGE_BYTES
 

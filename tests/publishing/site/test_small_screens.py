@@ -1,6 +1,7 @@
 """The site on a phone, and from a file on disk."""
 
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -15,6 +16,8 @@ UNMARKED_TABLES = """() => [...document.querySelectorAll("article table")].filte
   const wide = box && box.scrollWidth > box.clientWidth + 1;
   return wide && !(box.matches(".scrolls") && table.querySelector("tbody .pinned"));
 }).length"""
+SHOWN_FIGURES = """() => [...document.querySelectorAll(".cell_output img")]
+  .filter((image) => image.clientWidth).map((image) => [image.currentSrc, image.clientWidth])"""
 KEY_TABLES = {
     "02_model": ["cutoffs", "exact-bias"],
     "04_fairness": ["fairness-by-quota"],
@@ -27,6 +30,16 @@ KEY_TABLES = {
 }
 
 
+def smallest_labels(page):
+    """The size in CSS pixels of the smallest label in each figure, as it is shown."""
+    for address, shown_width in page.evaluate(SHOWN_FIGURES):
+        drawing = page.request.get(address).text()
+        width = float(re.search(r'viewBox="0 0 ([\d.]+)', drawing)[1])
+        # Matplotlib draws letters at 100 points, and scales each label.
+        scales = re.findall(r"scale\((0\.\d+) -\1\)", drawing)
+        yield 100 * min(map(float, scales)) * shown_width / width
+
+
 @every_page
 def test_page_on_a_phone_in_the_dark(site, visit, name):
     page = visit(f"{site}/{name}.html", screen="phone", scheme="dark")
@@ -35,6 +48,8 @@ def test_page_on_a_phone_in_the_dark(site, visit, name):
     assert page.evaluate(CUT_CODE) == []
     assert page.locator("article h1").bounding_box()["x"] > 8
     assert page.evaluate(UNMARKED_TABLES) == 0
+    sizes = list(smallest_labels(page))
+    assert min(sizes, default=10) >= 10 and (sizes or not name.startswith("notebooks/"))
     names = page.locator("article summary").evaluate_all("(all) => all.map((s) => s.ariaLabel)")
     assert len(set(names)) == len(names)
     if name in ("book/committee", "book/scorecard"):
@@ -66,6 +81,7 @@ def test_a_wide_table_keeps_its_caption_in_view(site, visit):
 
 def test_a_figure_enlarges_and_back_only_closes_it(read):
     page = read("notebooks/03_derivation.html")
+    unfold(page)
     figure = page.locator(".cell_output img").first
     figure.click()
     enlarged = page.locator("dialog.enlarged img")
@@ -105,7 +121,9 @@ def test_after_back_a_slider_agrees_with_its_picture(read):
     page.go_back()
     page.wait_for_load_state("networkidle")
     frame = figure.get_attribute("data-frames").split()[int(figure.locator("input").input_value())]
-    expect(figure.locator("img")).to_have_attribute("src", frame)
+    wide, narrow = frame.split("|")
+    expect(figure.locator("img")).to_have_attribute("src", wide)
+    expect(figure.locator("source")).to_have_attribute("srcset", narrow)
 
 
 def test_the_contents_drawer_closes_when_it_is_used(site, visit):
