@@ -85,3 +85,10 @@ def test_long_labels_do_not_overlap(result):
     ax.figure.canvas.draw()
     boxes = [label.get_window_extent() for label in ax.get_yticklabels()]
     assert all(box.count_overlaps(boxes) == 1 and box.x0 >= 0 for box in boxes)
+
+
+def test_an_audits_figure_names_its_quota_and_its_share():
+    audit = fairnb.audit(
+        fairnb.Model(0.2, -0.5, 1.5).sample(400, 0), "perceived", "color", "shape", seats=50
+    )
+    assert audit.plot().figure.get_suptitle() == "A quota on color, with 12.5% selected"

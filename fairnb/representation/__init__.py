@@ -205,7 +205,7 @@ class Audit:
         """Draw each subgroup's bias before and after the quota."""
         from fairnb import plots
 
-        title = _summary.headline(self.table, self.visible, adverse=self.adverse)
+        title = f"A quota on {self.visible}, with {100 * self.k:.3g}% selected"
         return plots.shift(self.table, title=title, adverse=self.adverse, ax=ax)
 
     def __repr__(self) -> str:

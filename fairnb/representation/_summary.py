@@ -122,22 +122,6 @@ def luck(intervals: pd.DataFrame, adverse: bool) -> list[str]:
     return [f"For {quoted(rows.index[on])}, {words}." for words, on in verdicts.items() if on.any()]
 
 
-def headline(table: pd.DataFrame, visible: str, *, adverse: bool) -> str:
-    """The result, short enough for a figure's title."""
-
-    def who(flag: str) -> str:
-        labels = table.index[table[flag]]
-        return quoted(labels) if len(labels) <= MOST_NAMED else f"{len(labels)} subgroups"
-
-    if not table["change"].any():
-        return f"A quota on {visible} changes nothing here"
-    if adverse:
-        return f"A quota on {visible} adds to the burden on {who('hurt')}"
-    if table["paradox"].any():
-        return f"A quota on {visible} sets {who('paradox')} further back"
-    return f"A quota on {visible} takes nothing from an under-represented subgroup"
-
-
 def readable(table: pd.DataFrame) -> pd.DataFrame:
     """An audit's table, rounded and labelled for people."""
     headings = {"n": "people", "before": "B before", "after": "B after"}

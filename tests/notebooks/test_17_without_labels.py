@@ -26,7 +26,7 @@ def test_the_two_bonuses_in_the_model(chapter):
 
 def test_the_simulated_pools_agree_with_the_exact_model(chapter):
     exact = {"Best scores": [0.142, -0.218], "Proxy": [0.5, -0.411], "Lottery": [0.279, -0.740]}
-    found = chapter["results"].loc["exact"].loc["72/360"]
+    found = chapter["results"].loc["exact"].loc["72 of 360"]
     for rule, expected in exact.items():
         assert list(found[rule]) == pytest.approx(expected, abs=0.005)
 
