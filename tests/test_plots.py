@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from nbclient import NotebookClient
 
+import fairnb
 from fairnb import Model, audit, plots
 
 AWKWARD = {"orange": "$5-$10", "green": r"_$\oops{$"}

@@ -16,7 +16,7 @@ def test_another_hospital_with_one_input():
     assert_in_view(run.figures["drag-a-hospital"])
     # The blend of A and B that treats E's patients, and the doctors that it needs.
     theta = np.linalg.solve([[100, 150], [90, 50]], [94, 66]) @ [20, 19] / 22
-    assert f"theta = {theta:.3f}" in run.printed["dual-by-hand"]
+    assert f"the inputs is {theta:.3f}" in run.printed["dual-by-hand"]
 
 
 def test_the_frontier_follows_the_ratings():
