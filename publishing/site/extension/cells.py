@@ -1,6 +1,5 @@
 """Notebook cells in the built book: links to them, their captions, pictures and tables."""
 
-from html import escape
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +10,7 @@ from sphinx.environment import BuildEnvironment
 from sphinx.transforms import SphinxTransform
 
 from publishing import project, tables
+from publishing.course.slides.text import MARKDOWN
 from publishing.site import pictures
 
 # MyST-NB numbers the lines of the nth cell from n times this.
@@ -68,8 +68,8 @@ class Cells(SphinxTransform):
             if "caption" in cell.metadata:
                 node += nodes.paragraph(text=cell.metadata.caption, classes=["finding"])
             if "slide_caption" in cell.metadata and cell.cell_type == "code":
-                key = cell.metadata.slide_caption.replace("$", "")
-                node += html(f'<p class="how-to-read">{escape(key)}</p>')
+                key = MARKDOWN.renderInline(cell.metadata.slide_caption)
+                node += html(f'<p class="how-to-read">{key}</p>')
             if isinstance(node, nodes.section):
                 node["ids"].append(anchor)
             else:
