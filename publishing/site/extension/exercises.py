@@ -32,6 +32,10 @@ class Exercises(SphinxPostTransform):
                 self._starter(cell, by_hand)
             elif "tag_solution" in cell["classes"]:
                 _solution(cell)
+        # What is left is a solution that needs a publisher's rows, and so was not run.
+        for code in self.document.findall(nodes.literal_block):
+            if isinstance(code.parent, nodes.section) and CHECK.search(code.astext()):
+                _rewrite(code, CHECK.sub("", code.astext()))
 
     def _starter(self, cell: nodes.container, by_hand: set[str]) -> None:
         name = cell_id(cell.previous_sibling())

@@ -28,6 +28,7 @@ CORE = [
 FROM_PYODIDE = ["matplotlib", "micropip", "numpy", "pandas", "scipy"]
 FOR_EVERY_CHAPTER = [
     "asttokens",
+    "charset-normalizer",  # for requests, but numpy imports it if it can
     "comm",
     "executing",
     "ipython",
@@ -48,7 +49,6 @@ FOR_EVERY_CHAPTER = [
 # For reading files, writing reports and fetching data: see startup.py.
 ON_IMPORT = [
     "certifi",
-    "charset-normalizer",
     "et-xmlfile",
     "gender-guesser",
     "idna",

@@ -169,7 +169,7 @@ def test_setup_cell_installs_only_on_colab_and_only_from_the_address(
     shell = Mock()
     source = setup_cells.source(address and project.Repository(address, "main"))
     exec(TransformerManager().transform_cell(source), {"get_ipython": lambda: shell})
-    install = call("pip", f"install --quiet git+{ADDRESS}@main")
+    install = call("pip", f'install --quiet "fairnb[data] @ git+{ADDRESS}@main"')
     assert shell.run_line_magic.call_args_list == ([install] if on_colab and address else [])
 
 
