@@ -2,11 +2,14 @@
 
 import copy
 import re
+import tomllib
+from importlib.resources import files
 
 import nbformat
 
 from publishing import project
 
+KEY = tomllib.loads((files("fairnb") / "answers.toml").read_text("utf-8"))
 FOLDED = re.compile(
     r"<details>\n<summary>Solution</summary>\n\n```python\n(.*)\n```\n\n</details>", re.DOTALL
 )

@@ -2,15 +2,14 @@
 
 import math
 import re
-import tomllib
 from dataclasses import dataclass, field
-from importlib.resources import files
 from itertools import dropwhile, pairwise, takewhile
 
 from nbformat import NotebookNode
 
 from publishing import project
 from publishing.course.slides import text
+from publishing.solutions import KEY
 
 PREDICT, TRY_IT = "> **Predict.**", "> **Try it.**"
 LESSONS, LIMITS = "What we learned", "What we did not show"
@@ -19,7 +18,6 @@ HEADING = re.compile(r"#{2,3} ")
 ABOUT_CODE = re.compile(r'<span class="about-code">.*?</span>', re.DOTALL)
 NEEDS_CODE = "Work this out in the chapter's notebook."
 SLIDE_CHARACTERS = 620
-ANSWERS = tomllib.loads((files("fairnb") / "answers.toml").read_text("utf-8"))
 
 # A chapter in reading order: blocks of Markdown, and whole cells for code and for tagged text.
 Part = str | NotebookNode
@@ -175,6 +173,6 @@ def _tagged(cells: list[NotebookNode], tag: str) -> list[NotebookNode]:
 
 def _solution(exercise: str, cells: list[NotebookNode]) -> list[str]:
     """The answer that `check` accepts, and the discussion."""
-    answer = re.sub(r"[][']", "", str(ANSWERS[exercise]["answer"])).replace("-", "−")
+    answer = re.sub(r"[][']", "", str(KEY[exercise]["answer"])).replace("-", "−")
     folds = [re.search(r"Discussion</summary>(.*)</details>", c.source, re.DOTALL) for c in cells]
     return [f"**Answer: {answer}.**", *(fold[1].strip() for fold in folds if fold)]

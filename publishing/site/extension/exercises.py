@@ -2,9 +2,7 @@
 
 import json
 import re
-import tomllib
 from html import escape
-from importlib.resources import files
 from typing import Any
 
 from docutils import nodes
@@ -15,8 +13,8 @@ from publishing import project
 from publishing.site import lite
 from publishing.site.extension.cells import cell_id, cells_of, html
 from publishing.site.extension.kit import button
+from publishing.solutions import KEY
 
-KEY = tomllib.loads((files("fairnb") / "answers.toml").read_text("utf-8"))
 CHECK = re.compile(r'\n?check\("([\d.]+)", \w+\)')
 
 
