@@ -118,6 +118,7 @@ sphinx:
 
     latex_additional_files: [publishing/site/print.sty]
     latex_table_style: [booktabs]
+    latex_show_urls: footnote
     latex_use_xindy: false
     latex_domain_indices: false
     latex_elements:
@@ -131,7 +132,7 @@ sphinx:
           ItalicFont=*-italic, BoldItalicFont=*-bolditalic]
         \setsansfont{texgyreheros}[Extension=.otf, UprightFont=*-regular, BoldFont=*-bold,
           ItalicFont=*-italic, BoldItalicFont=*-bolditalic, Scale=0.92]
-        \setmonofont{DejaVu Sans Mono}[Scale=0.82]
+        \setmonofont{DejaVu Sans Mono}[Scale=0.82, HyphenChar=None]
       fvset: \fvset{fontsize=\fontsize{8.5}{10.5}\selectfont}
       fncychap: ""
       printindex: ""

@@ -87,7 +87,7 @@ class Model:
         return self._label(_rounded(bias_of(ndtr(-cutoff - penalty), ks)), k, "bias")
 
     def fairness(self, k: ArrayLike, quota: Quota = None) -> Any:
-        """F_k: the mean true quality of those selected, minus that of the truly best.
+        """:math:`F_k`: the mean true quality of those selected, minus that of the truly best.
 
         It is at most 0. The result is a float; for arrays of parameters, a Series.
         """

@@ -7,16 +7,16 @@ from collections.abc import Iterable, Iterator
 from bs4 import BeautifulSoup, Tag
 
 NUMBER = re.compile(r"(< )?[-+−$(\[]*\d[\d.,]*(e[-+]\d+)?[%)\]×]*( to [-+−\d.,%]+)?")
-BLANKS = {"", "-", "–", "—", "…", "...", "NaN"}
+NO_NUMBER = {"", "-", "–", "—", "…", "...", "NaN", "never"}
 
 
 def are_numbers(texts: Iterable[str]) -> bool:
-    """Say whether a column holds only numbers and blanks.
+    """Say whether a column holds only numbers, blanks, and words that stand for a number.
 
-    >>> are_numbers(["−44.1%", "1,200", "< 0.001", "–"]), are_numbers(["12", "yes"])
+    >>> are_numbers(["−44.1%", "1,200", "< 0.001", "–", "never"]), are_numbers(["12", "yes"])
     (True, False)
     """
-    return all(text in BLANKS or NUMBER.fullmatch(text) for text in texts)
+    return all(text in NO_NUMBER or NUMBER.fullmatch(text) for text in texts)
 
 
 def span(cell: Tag, direction: str) -> int:
@@ -42,9 +42,10 @@ def tidy(html: str) -> str:
     """Put a table's headings on one row, and align numbers right and words left."""
     if "<table" not in html:
         return html
-    page = BeautifulSoup(html, "html.parser")
+    # In the code, the model's attribute has the paper's spelling.
+    page = BeautifulSoup(html.replace("<th>color<", "<th>colour<"), "html.parser")
     for table in page.find_all("table"):
-        _lift_index_names(table)
+        _lift_index_names(page, table)
         columns = defaultdict(list)
         for _, cells in grid(table):
             for column, cell in cells.items():
@@ -64,13 +65,18 @@ def _align(cell: Tag, side: str) -> None:
     cell["class"] = " ".join([*cell.get_attribute_list("class"), f"text-{side}"])
 
 
-def _lift_index_names(table: Tag) -> None:
-    """Merge the row that pandas gives to the index's names into the empty cells above it."""
-    rows = [row.find_all("th") for row in table.select("thead tr")]
-    if len(rows) < 2 or len(rows[-1]) != len(rows[-2]):
+def _lift_index_names(page: BeautifulSoup, table: Tag) -> None:
+    """Move the index's names up beside the headings. Any name that was there goes over those."""
+    rows = table.select("thead tr")
+    if len(rows) < 2 or len(above := rows[-2]("th")) != len(below := rows[-1]("th")):
         return
-    pairs = [pair for pair in zip(rows[-2], rows[-1], strict=True) if pair[1].get_text().strip()]
-    if not any(above.get_text().strip() for above, _ in pairs):
-        for above, below in pairs:
-            above.string = below.get_text()
-        table.select("thead tr")[-1].decompose()
+    names = [cell.get_text() for cell in below if cell.get_text().strip()]
+    if any(cell.get_text().strip() for cell in below[len(names) :]) or not names:
+        return
+    if title := above[len(names) - 1].get_text().strip():
+        rows[-2].insert_before(row := page.new_tag("tr"))
+        row.append(page.new_tag("td", colspan=str(len(names))))
+        row.append(page.new_tag("th", colspan=str(len(above) - len(names)), string=title))
+    for cell, name in zip(above, names, strict=False):
+        cell.string = name
+    rows[-1].decompose()

@@ -42,9 +42,9 @@ def dea(
     Notes
     -----
     The score is input-oriented: the share of its inputs that the unit would need on the frontier.
-    Under constant returns (Charnes, Cooper and Rhodes, 1978), unit :math:`o` scores
+    Under constant returns (Charnes, Cooper and Rhodes, 1978), unit :math:`u` scores
 
-    .. math:: \max_{u, v \ge 0} \frac{u \cdot y_o}{v \cdot x_o}
+    .. math:: \max_{\mu, \nu \ge 0} \frac{\mu \cdot y_u}{\nu \cdot x_u}
 
     over the weights under which no unit's ratio is above 1.
 
@@ -64,7 +64,7 @@ def dea(
     >>> fairnb.dea(x, y).efficiency.round(3).to_dict()
     {'A': 1.0, 'B': 1.0, 'C': 0.339}
 
-    The same score for C in plain scipy. The unknowns are the weights, v and then u.
+    C's score in plain scipy. The unknowns are the inputs' weights, then the outputs'.
 
     >>> from scipy.optimize import linprog
     >>> best = linprog(

@@ -147,7 +147,7 @@ def _added_up(pooled: pd.DataFrame, added: pd.DataFrame, strata: str | None) -> 
     alike, met, sentences = f"people with the same “{strata}”", added["overlap"] > 0, []
     if met.any():
         gaps = _behind(added) if added["beyond_luck"].any() else "no gap is shown to be beyond luck"
-        sentences.append(f"Comparing only {alike}, {gaps}.")
+        sentences.append(f"Comparing only {alike}, and adding up, {gaps}.")
     if len(apart := added.index[~met]):
         sentences.append(f"{quoted(apart)} shared no “{strata}” with others, so were not compared.")
     # Of two groups that mirror each other, name the one that looked short.

@@ -1,7 +1,6 @@
 """How scores are spread in each subgroup."""
 
 import pandas as pd
-import seaborn as sns
 from matplotlib.axes import Axes
 
 from fairnb.plots._style import as_text, label, looks, panels
@@ -29,5 +28,5 @@ def distributions(
         text = f"    {subgroup_name(name)} (n = {bins['count'].sum():,})"
         label(ax, text, edges[0], floor + 0.83, look["color"])
     ax.set(xlabel=as_text(xlabel), yticks=[], ylim=(0.95 - len(groups), 1))
-    sns.despine(ax=ax, left=True)
+    ax.spines[["left", "top", "right"]].set_visible(False)
     return ax

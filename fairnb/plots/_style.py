@@ -8,7 +8,6 @@ from typing import Any
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure, SubFigure
 from matplotlib.font_manager import fontManager
@@ -31,33 +30,19 @@ TITLE_WIDTH = 58  # characters
 def use_style() -> None:
     """Give every later figure the book's look."""
     installed = fontManager.get_font_names()
-    sns.set_theme(
-        style="ticks",
-        palette=COLORS,
-        font=["DejaVu Sans", *(name for name in OTHER_SCRIPTS if name in installed)],
-        rc={
-            "figure.figsize": (WIDTH, 3.8),
-            "figure.dpi": 120,
-            "figure.constrained_layout.use": True,
-            "font.size": 11,
-            "axes.titlesize": 11,
-            "axes.titlelocation": "left",
-            "axes.labelsize": 11,
-            "axes.spines.top": False,
-            "axes.spines.right": False,
-            "axes.edgecolor": GREY,
-            "axes.linewidth": 0.8,
-            "xtick.labelsize": 10,
-            "ytick.labelsize": 10,
-            "xtick.major.size": 3,
-            "ytick.major.size": 3,
-            "xtick.major.width": 0.8,
-            "ytick.major.width": 0.8,
-            "legend.fontsize": 10,
-            "legend.frameon": False,
-            "lines.linewidth": 2,
-        },
-    )
+    plt.rc("font", family=["DejaVu Sans", *(x for x in OTHER_SCRIPTS if x in installed)], size=11)
+    plt.rc("figure", figsize=(WIDTH, 3.8), dpi=120)
+    plt.rc("figure.constrained_layout", use=True)
+    plt.rc("text", color=INK)
+    plt.rc("axes", prop_cycle=plt.cycler(color=COLORS), edgecolor=GREY, axisbelow=True)
+    plt.rc("axes", titlesize=11, titlelocation="left", labelcolor=INK)
+    plt.rc("axes.spines", top=False, right=False)
+    plt.rc("xtick", labelsize=10, color=INK)
+    plt.rc("ytick", labelsize=10, color=INK)
+    plt.rc("legend", fontsize=10, frameon=False)
+    plt.rc("lines", linewidth=2, solid_capstyle="round")
+    plt.rc("patch", edgecolor="white", force_edgecolor=True)
+    plt.rc("grid", color="0.8")
 
 
 @contextmanager

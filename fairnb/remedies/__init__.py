@@ -192,7 +192,7 @@ def compare(
     Parameters
     ----------
     quality : str, optional
-        A column of true quality, for F_k. High is best, whatever `ascending` says of the score.
+        A column of true quality, for :math:`F_k`. High is best, whatever `ascending` says.
     rules : list of str
         Keys of `RULES`. The default is all six.
     adverse : bool

@@ -40,7 +40,7 @@ class Comparison:
         - ``score_change``: the mean score of the selected, minus that with no intervention.
         - ``largest_gap``: the most by which someone who may lose outscores someone who may win.
         - ``seats_moved``: how many places go to other people than with no intervention.
-        - ``fairness``: F_k, if true quality was given.
+        - ``fairness``: :math:`F_k`, if true quality was given.
         - ``places for Women`` and so on: what each group gets, if there are `targets`. Only the
           quota on one attribute follows them.
     bias : DataFrame

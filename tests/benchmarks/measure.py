@@ -1,5 +1,6 @@
 """How a benchmark is timed, and how its result is judged."""
 
+import re
 import time
 from dataclasses import dataclass
 
@@ -47,7 +48,9 @@ class Row:
             target = f"≥ {number(self.at_least)}{self.unit}"
         elif self.at_most is not None:
             target = f"≤ {number(self.at_most)}{self.unit}"
-        return [self.what, self.behind, number(self.value) + self.unit, target, self.verdict]
+        figures = [self.behind, number(self.value) + self.unit, target]
+        # A number stays on one line with its unit.
+        return [self.what, *(re.sub(r"(?<=[\d≤≥]) ", "\xa0", x) for x in figures), self.verdict]
 
 
 def time_ratio(what, top, bottom, **target):

@@ -1,7 +1,5 @@
 """Chapter 4 follows a reader's edits."""
 
-import re
-
 import numpy as np
 import pytest
 from scipy.optimize import brentq
@@ -34,17 +32,17 @@ def test_with_half_selected_the_verdicts_turn():
     assert (after.get_ydata() < before.get_ydata() - 0.01).any()
     assert min(quota_gain(0.2, d_shape, 0.5) for d_shape in [0.5, 1.5, 2.5, 3.5]) > 0
     assert run.names["gains"].min() >= 0
-    assert "turning_point" not in run.names
+    assert "break_even" not in run.names
 
 
-def test_another_model_reaches_the_hand_calculation_and_the_turning_point():
+def test_another_model_reaches_the_hand_calculation_and_the_break_even():
     edits = {PAPER: "0.7, 1, 0.5", FIFTH: "k = 0.05"}
     run = edited(4, edits, until="behaviour", skip=["never-lower", "linked-count"])
-    by_hand, library = re.findall(r"-\d\.\d+", run.printed["cell-9"])
-    assert by_hand == library
-    assert float(by_hand) == pytest.approx(run.names["chosen"] - run.names["best"], abs=0.01)
+    by_hand, by_the_package = run.names["both"].values()
+    assert by_hand == pytest.approx(by_the_package, abs=1e-9)
+    assert by_hand == pytest.approx(run.names["chosen"] - run.names["best"], abs=0.01)
     turn = brentq(lambda d_shape: quota_gain(0.7, d_shape, 0.05), 0.5, 3)
-    assert run.names["turning_point"] == pytest.approx(turn)
+    assert run.names["break_even"] == pytest.approx(turn)
     assert run.names["gains"].iloc[-1] == pytest.approx(quota_gain(0.7, 3.5, 0.05))
     for name in ["figure-3a", "figure-3b", "behaviour"]:
         assert_in_view(run.figures[name])

@@ -9,7 +9,7 @@ from tests.notebooks.edits import assert_in_view, edited
 def test_another_hospital_with_one_input():
     edits = {'"J"': '"E"', '["doctors", "nurses"]': '["doctors"]'}
     run = edited(10, edits, until="dual-by-hand")
-    assert "E would need 12 of its 22" in run.printed["focus"]  # 94 patients, at B's 150 for 19
+    assert "E would need 11.9 of its 22" in run.printed["focus"]  # 94 patients, at B's 150 for 19
     arrow = run.figures["one-ratio"].axes[0].texts[-1]
     assert arrow.xy == pytest.approx((94 * 19 / 150, 94))
     assert_in_view(run.figures["one-ratio"])

@@ -31,7 +31,7 @@ def test_other_ratings_in_another_occupation():
     run = edited(11, edits)
     assert [len(ax.texts) for ax in run.figures["tables-4-to-7"].axes] == [12 * 3] * 4
     assert run.printed["printed-check"].startswith("0 of 192 cells")
-    assert run.printed["closed-form"].endswith("216 cells: True\n")
+    assert run.printed["closed-form"].endswith("216 cells of the six occupations.\n")
     assert_in_view(run.figures["figure-5"])
     assert "a rating of 2 above one of 10" in run.printed["widest-gap"]
     assert "rated 10" in run.text["occupation-slider"]

@@ -128,7 +128,7 @@ def test_the_citations_chapter_runs_on_a_workbook_like_the_papers(tmp_path):
         tmp_path,
         {
             "citation-case": lambda source: source.replace(
-                '"sysconf", False, None', '"ioannidis", False, "career.xlsx"'
+                '"sysconf", None', '"ioannidis", "career.xlsx"'
             )
         },
     )

@@ -68,7 +68,7 @@ def figure(png: str) -> dict[str, str | int]:
 
 def table(html: str, omits: list[str]) -> str:
     """An output's first table, with one row of headings, and without the columns named."""
-    found = BeautifulSoup(html.replace(">color<", ">colour<"), "html.parser").select("table")[0]
+    found = BeautifulSoup(html, "html.parser").select("table")[0]
     rows = [cells for _, cells in tables.grid(found)]
     if len(found.select("thead tr")) == 2:
         # The caption says what the columns are, so the index's names can have this room.

@@ -129,6 +129,7 @@ def _exhibit(cell: NotebookNode, before: list[Part], after: list[Part]) -> Slide
             slide.questions += text.blocks(text.unquoted(block, TRY_IT), split_lists=True)
         elif not block.startswith(">"):
             notes.append(block)
+    notes = [cell.metadata.slide_notes] if "slide_notes" in cell.metadata else notes
     slide.notes = text.spoken(notes) or text.spoken(_prose(earlier)[:1])
     return slide
 

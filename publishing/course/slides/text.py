@@ -53,10 +53,12 @@ def blocks(text: str, *, split_lists: bool = False) -> list[str]:
 def spoken(prose: list[str]) -> list[str]:
     """Leave out the sentences that make sense only on the chapter's page.
 
-    >>> spoken(["It falls by 0.5. The table has more. So `k` matters.", "Here is a plot."])
+    >>> spoken(["It falls by 0.5. The table has more. So `k` matters.", "Here it is. Look:"])
     ['It falls by 0.5.']
     """
     cut = [SENTENCE.sub(lambda s: "" if OFF_THE_SLIDE.search(s[0]) else s[0], b) for b in prose]
+    # A last colon leads to the chapter's next output.
+    cut[-1:] = [SENTENCE.sub(lambda s: "" if s[0].endswith(":") else s[0], b) for b in cut[-1:]]
     return [block.strip() for block in cut if block.strip()]
 
 

@@ -1,7 +1,7 @@
 """Give what folds, slides or exists only as HTML on the site a form that prints."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from bs4 import BeautifulSoup, Tag
@@ -14,6 +14,7 @@ from publishing.site.extension.pdf_tables import latex, table_from_html
 
 FIGURE_WIDTH = "85%"
 ONE_SHEET = "book/committee"
+UNBROKEN_LINES = 12  # of code
 
 
 def from_html(parent: Tag) -> list[nodes.Element]:
@@ -39,6 +40,10 @@ def _lead(text: str) -> nodes.Element:
     return nodes.paragraph("", "", latex(rf"\booklead{{{escape(text, 'xelatex')}}}"), lead=True)
 
 
+def _within(environment: str, parts: Sequence[Any]) -> list[nodes.Node]:
+    return [latex(rf"\begin{{{environment}}}"), *parts, latex(rf"\end{{{environment}}}")]
+
+
 class PrintCells(SphinxPostTransform):
     """Print tables from their HTML, mark sliders and notes, and omit what is folded."""
 
@@ -54,11 +59,15 @@ class PrintCells(SphinxPostTransform):
             elif node.get("hide_mode") == "output":
                 node.parent.remove(node)
         for quote in list(self.document.findall(nodes.block_quote)):
-            note = [latex(r"\begin{booknote}"), *quote.children, latex(r"\end{booknote}")]
-            quote.parent.replace(quote, note)
-        for caption in self.document.findall(nodes.paragraph):
+            answer = [_lead("Answer")] if quote.astext().startswith("Try it.") else []
+            quote.parent.replace(quote, [*_within("booknote", quote.children), *answer])
+        for caption in list(self.document.findall(nodes.paragraph)):
             if "finding" in caption["classes"]:
-                caption[:] = [latex(r"\bookfinding{"), *caption.children, latex("}")]
+                cell, finding = caption.parent, _within("bookfinding", [caption])
+                cell[-2:] = _within("bookfigure", [cell[-2], *finding])
+        for code in list(self.document.findall(nodes.literal_block)):
+            lines = min(code.astext().count("\n") + 1, UNBROKEN_LINES)
+            code.parent.insert(code.parent.index(code), latex(rf"\bookcode{{{lines}}}"))
         for raw in list(self.document.findall(nodes.raw)):
             if raw["format"] == "html" and isinstance(raw.parent, nodes.section):
                 raw.parent.replace(raw, from_html(BeautifulSoup(raw.astext(), "html.parser")))
@@ -77,7 +86,8 @@ class PrintCells(SphinxPostTransform):
                 caption = f"{setting}. " if setting else ""
                 forms["image/png"].append(latex(rf"\bookslider{{{caption}}}"))
         elif page and "text/markdown" not in forms and "<a download" not in page:
-            bundle.parent.replace(bundle, from_html(BeautifulSoup(page, "html.parser")))
+            parts = from_html(BeautifulSoup(page, "html.parser"))
+            bundle.parent.replace(bundle, _within("bookoutput", parts))
 
 
 class PrintParts(SphinxPostTransform):
@@ -96,8 +106,12 @@ class PrintParts(SphinxPostTransform):
         ]
         for page in self.document.findall(addnodes.start_of_file):
             if page["docname"] == ONE_SHEET:
-                section = next(page.findall(nodes.section))
-                section[1:] = [latex(r"\begin{booksheet}"), *section[1:], latex(r"\end{booksheet}")]
+                page[:] = _within("booksheet", page.children)
+            # On paper, a link to a cell or a section needs its page.
+            for link in list(page.findall(nodes.reference)):
+                target = link.get("refuri", f"%{page['docname']}#{link.get('refid')}")
+                if found := re.fullmatch(r"%(notebooks/\w+|book/law)#(.+)", target):
+                    link += latex(rf"\bookpage{{{found[1]}:{found[2]}}}")
         book = nodes.section("", nodes.title(text=self.config.project))
         self.document.replace(welcome, book)
         book += [latex(r"\bookunnumbered"), welcome]
@@ -118,6 +132,7 @@ def _take_solutions(book: nodes.section) -> Iterator[nodes.Element]:
                 start = next(i for i, part in enumerate(section.children) if _answers(part))
                 parts = [latex(rf"\booksolution{{{exercise[1]}}}"), *section[start:]]
                 section[start:] = [latex(rf"\bookseesolution{{{exercise[1]}}}")]
+                section.insert(1, latex(rf"\label{{exercise:{exercise[1]}}}"))
                 # A link within a chapter is resolved by the file that it stands in.
                 yield addnodes.start_of_file("", *parts, docname=page["docname"])
 

@@ -13,9 +13,9 @@ from publishing.tables import are_numbers, grid, span
 LINE_POINTS = 440
 TYPE_POINTS = 9
 CHARACTER = 0.54
-PADDING = 1.0
+PADDING = 1.3
 # A table with more rows or characters than this may break across pages.
-UNBROKEN_ROWS, UNBROKEN_CHARACTERS = 12, 900
+UNBROKEN_ROWS, UNBROKEN_CHARACTERS = 15, 900
 
 
 def latex(source: str) -> nodes.raw:

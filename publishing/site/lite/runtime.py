@@ -38,7 +38,6 @@ FOR_EVERY_CHAPTER = [
     "prompt-toolkit",
     "pure-eval",
     "pygments",
-    "seaborn",
     "stack-data",
     "tqdm",
     "traitlets",
@@ -46,7 +45,7 @@ FOR_EVERY_CHAPTER = [
     "wcwidth",
     "webencodings",
 ]
-# For reading files, writing reports and fetching data: see startup.py.
+# What only some chapters use: see startup.py.
 ON_IMPORT = [
     "certifi",
     "et-xmlfile",
@@ -59,6 +58,7 @@ ON_IMPORT = [
     "python-calamine",
     "rdata",
     "requests",
+    "seaborn",
     "urllib3",
     "xarray",
     "xlsxwriter",

@@ -10,7 +10,7 @@ export function mount(root, { hospitals }) {
   // Some hospitals are very close, and D and G coincide. The earlier of two has its letter on the left.
   const crowded = (name) => names.some((other) =>
     other > name && Math.hypot(...hospitals[name].map((x, axis) => x - hospitals[other][axis])) < 0.4);
-  const letterAt = (name) => (crowded(name) ? -11 : 11);
+  const letterAt = (name) => (crowded(name) ? -13 : 13);
   const unit = (name) => `<g class="unit" tabindex="0" role="button" data-name="${name}">
     <circle class="grip" r="19"/><circle r="4.5"/>
     <text x="${letterAt(name)}" dy="4.5" text-anchor="middle">${name}</text></g>`;

@@ -25,7 +25,7 @@ from tests.publishing.site.browser_python import (
 )
 
 FILES = {file.url: file.name for source in datasets.SOURCES.values() for file in source.files}
-SWITCH = {"RECOMPUTE = False": "RECOMPUTE = True", '"sysconf", False': '"sysconf", True'}
+SWITCH = {"RECOMPUTE = False": "RECOMPUTE = True"}
 # Any other header would make the browser ask the server's leave first, which GitHub refuses.
 HARMLESS = ("accept", "origin", "referer", "sec-", "user-agent")
 
@@ -178,7 +178,7 @@ def test_the_papers_own_files_by_upload(reader, tmp_path):
     for number, edit, switch, shows, file in [
         (
             7,
-            {'"sysconf", True': '"ioannidis", True'},
+            {'"sysconf", None': '"ioannidis", None'},
             "citation-case",
             "citation-findings",
             "career.xlsx",
