@@ -75,7 +75,7 @@ colab:
 browser: $(DATA_INSTALLED)
 	$(MAKE) book
 	$(MAKE) course
-	$(PYTEST) --dist worksteal tests/publishing
+	$(PYTEST) --dist loadfile --no-loadscope-reorder tests/publishing
 
 lab: $(INSTALLED)
 	$(BIN)/python -m publishing.lab

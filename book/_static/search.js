@@ -90,7 +90,10 @@ document.addEventListener("DOMContentLoaded", async () => {
 
   if (document.querySelector(".bd-search-container")) {
     Search.query = async () => {
-      const pages = Search._performSearch(...Search._parseQuery(query)).reverse();
+      const [phrase, terms, ...others] = Search._parseQuery(query);
+      // Sphinx indexes numbers, but drops them from a query.
+      for (const { typed } of wanted) if (/^\d+$/.test(typed)) terms.add(typed);
+      const pages = Search._performSearch(phrase, terms, ...others).reverse();
       // Sphinx would mark these words on whichever page came next.
       localStorage.removeItem("sphinx_highlight_terms");
       const found = (await Promise.all(pages.map(look))).filter(({ item }) => item);

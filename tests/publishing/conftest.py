@@ -11,7 +11,8 @@ from playwright.sync_api import sync_playwright
 from publishing import project
 from publishing.site.serve import server
 
-BROWSERS = ["chromium", "chromium-browser", "google-chrome"]
+# The first has no windows to draw, and opens a page in half the time.
+BROWSERS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
 SCREENS = {"desktop": {"width": 1366, "height": 850}, "phone": {"width": 390, "height": 700}}
 
 

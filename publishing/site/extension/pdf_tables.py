@@ -67,7 +67,7 @@ def column_widths(narrowest: list[float], widest: list[float], room: float) -> l
 class FitTables(SphinxPostTransform):
     """Choose each table's column widths, and smaller type if even its words do not fit."""
 
-    default_priority = 600
+    default_priority = 400  # before links are given their page numbers
     formats = ("latex",)
 
     def run(self, **kwargs: Any) -> None:
@@ -79,6 +79,9 @@ class FitTables(SphinxPostTransform):
                 max(low, _width(body), min(_width(head), max(8, _width(head) * 0.6)))
                 for low, (head, body) in zip(narrowest, columns, strict=True)
             ]
+            for entry in table.findall(nodes.entry):
+                if not entry.astext():
+                    entry.clear()  # an empty paragraph would add a line to its row
             padding = PADDING * len(columns)
             points = min(TYPE_POINTS, LINE_POINTS / (sum(narrowest) + padding))
             widths = column_widths(narrowest, widest, LINE_POINTS / points - padding)

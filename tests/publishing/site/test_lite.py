@@ -1,17 +1,13 @@
-"""The chapters in JupyterLite, in a real browser."""
+"""The way into JupyterLite, and its bar. Python is slow to load, so a test does several things."""
 
 import json
-import shutil
 
-import pandas as pd
 import pytest
-from nbformat.v4 import new_code_cell
 from playwright.sync_api import expect
 
 from publishing import project, solutions
 from publishing.site import lite
 from publishing.site.lite import runtime
-from tests.chapter_outputs import assert_as_stored
 from tests.publishing.site.browser_python import (
     NOTEBOOK,
     PATIENCE,
@@ -20,7 +16,6 @@ from tests.publishing.site.browser_python import (
     new_reader,
     open_chapter,
     open_unrun,
-    run_all,
     saved,
     set_source,
     settled,
@@ -28,13 +23,37 @@ from tests.publishing.site.browser_python import (
     type_at_end,
 )
 
+PHONE = {"viewport": {"width": 390, "height": 700}, "has_touch": True, "is_mobile": True}
 patiently = {"timeout": PATIENCE}
 
 
 @pytest.fixture
-def reader(browser, site):
-    with new_reader(browser, site) as page:
+def reader(browser, site, request):
+    with new_reader(browser, site, **getattr(request, "param", {})) as page:
         yield page
+
+
+@pytest.fixture
+def editor(reader):
+    """A reader whose Python is still on its way."""
+    reader.context.route("**/pyodide.mjs", lambda route: None)
+    return reader
+
+
+def publish_with_no_pyodide(reader, site_folder, scratch):
+    """Make the site ask the CDN, as it does by default, and answer for the CDN from our copy."""
+    if not (folder := runtime.local_folder()):
+        return
+    published = json.loads((site_folder / lite.FOLDER / "python.json").read_text())
+    published["pyodide"] = runtime.write(scratch, None)["pyodide"]
+    reader.context.route("**/python.json", lambda route: route.fulfill(json=published))
+    reader.context.route(
+        f"{runtime.CDN}*",
+        lambda route: route.fulfill(
+            path=folder / route.request.url.removeprefix(runtime.CDN),
+            headers={"Access-Control-Allow-Origin": "*"},
+        ),
+    )
 
 
 def wheels(page):
@@ -51,7 +70,8 @@ def reload_once_saved(reader):
     expect(reader.locator("#reader").get_by_role("alert")).to_be_hidden()
 
 
-def test_from_the_button_to_a_live_slider_and_a_right_answer(reader, site):
+def test_from_the_button_to_a_live_slider_and_a_right_answer(reader, site, site_folder, tmp_path):
+    publish_with_no_pyodide(reader, site_folder, tmp_path)
     reader.goto(f"{site}/notebooks/01_selection.html")
     reader.get_by_role("link", name="Run this chapter").first.click()
     expect(reader.get_by_role("status").first).to_contain_text("Python is loading: about")
@@ -74,6 +94,7 @@ def test_from_the_button_to_a_live_slider_and_a_right_answer(reader, site):
     type_at_end(reader, starter.id, solution.source)
     reader.keyboard.press("Control+Enter")
     expect(cell(reader, starter.id)).to_contain_text("Right.", **patiently)
+    assert f"{runtime.CDN}pyodide.asm.wasm" in [request.url for request in reader.requests]
     assert "fairnb" in wheels(reader) and "jedi" not in wheels(reader)
     assert not {name.replace("-", "_") for name in runtime.ON_IMPORT} & wheels(reader)
 
@@ -83,10 +104,16 @@ def test_from_the_button_to_a_live_slider_and_a_right_answer(reader, site):
     expect(cell(reader, slider_id).locator(".jp-OutputArea-child")).to_have_count(0)
 
 
-def test_a_loop_can_be_stopped_and_an_exercises_button_then_runs_all_else_above_it(reader, site):
+@pytest.mark.parametrize("reader", [PHONE], indirect=True, ids=["phone"])
+def test_a_thumb_can_stop_a_loop_and_an_exercises_button_then_runs_all_else_above_it(reader, site):
     cells = project.read(project.chapters()[8]).cells
     first = next(c.id for c in cells if "starter" in project.tags(c))
     open_chapter(reader, site, "09_disparate_impact")
+    assert "Shift" not in reader.locator("#reader").inner_text()
+    buttons = reader.locator("#reader button:visible, .jp-NotebookPanel-toolbar jp-button:visible")
+    sizes = [button.bounding_box() for button in buttons.all()]
+    assert len(sizes) >= 4 and all(min(box["width"], box["height"]) >= 44 for box in sizes)
+
     set_source(reader, first, "while True: print('again')")
     cell(reader, first).locator(".cm-content").press("Control+Enter")
     expect(cell(reader, first)).to_contain_text("printing too much", **patiently)
@@ -106,55 +133,36 @@ def test_a_loop_can_be_stopped_and_an_exercises_button_then_runs_all_else_above_
     reader.keyboard.press("Control+Enter")
     expect(starter).to_contain_text("Not yet: replace None", **patiently)
     assert source(reader, first).endswith("while True: pass")
+    slider = cell(reader, "pass-mark-slider").locator(".noUi-base").first
+    assert slider.bounding_box()["width"] > 180
 
 
-@pytest.fixture(scope="module")
-def warm_reader(browser, site):
-    """One Python for all the chapters, since loading it takes longer than running most of them."""
-    with new_reader(browser, site) as page:
-        open_chapter(page, site, project.chapters()[0].stem)
-        yield page
-
-
-@pytest.mark.parametrize("path", project.chapters(), ids=lambda path: path.stem)
-def test_a_chapter_prints_what_it_does_natively(warm_reader, site_folder, path):
-    published = project.read(site_folder / lite.FOLDER / "files" / path.name)
-    with_solutions = solutions.as_code(published)
-    with_solutions.cells.insert(0, new_code_cell("%reset -f"))
-    warm_reader.evaluate(f"(notebook) => {NOTEBOOK}.model.fromJSON(notebook)", with_solutions)
-    fresh = run_all(warm_reader)
-    del fresh["cells"][0]
-    assert_as_stored(fresh, project.read(path))
-    for slider in [c.id for c in with_solutions.cells if "\nexplore(" in c.source]:
-        expect(cell(warm_reader, slider).locator(".widget-output img")).to_be_visible(**patiently)
-
-
-def test_edits_survive_a_reload_and_never_hide_a_revision(reader, site):
-    open_unrun(reader, site, "01_selection")
+def test_edits_survive_a_reload_and_never_hide_a_revision(editor, site):
+    open_unrun(editor, site, "01_selection")
     cells = lite.ready_to_run(project.chapters()[0]).cells
     first = next(c.id for c in cells if c.cell_type == "code")
-    type_at_end(reader, first, "# my note")
-    reload_once_saved(reader)
-    expect(cell(reader, first)).to_contain_text("# my note")
+    type_at_end(editor, first, "# my note")
+    reload_once_saved(editor)
+    expect(cell(editor, first)).to_contain_text("# my note")
 
     revised = lite.ready_to_run(project.chapters()[0])
     revised.cells[0].source, revised.metadata.edition = "# Revised", "another"
-    reader.route("**/files/01_selection.ipynb*", lambda route: route.fulfill(json=revised))
-    reader.reload()
-    expect(reader.locator("#reader")).to_contain_text("has been revised since", **patiently)
-    reader.on("dialog", lambda dialog: dialog.accept())
-    from_files(reader, "Get the new version")
-    expect(reader.get_by_role("heading", name="Revised")).to_be_visible(**patiently)
-    expect(cell(reader, first)).not_to_contain_text("# my note")
+    editor.route("**/files/01_selection.ipynb*", lambda route: route.fulfill(json=revised))
+    editor.reload()
+    expect(editor.locator("#reader")).to_contain_text("has been revised since", **patiently)
+    editor.on("dialog", lambda dialog: dialog.accept())
+    from_files(editor, "Get the new version")
+    expect(editor.get_by_role("heading", name="Revised")).to_be_visible(**patiently)
+    expect(cell(editor, first)).not_to_contain_text("# my note")
 
 
-def test_the_bar_covers_nothing_and_a_link_opens_the_sites_page(reader, site):
-    reader.goto(f"{site}/{lite.address('14_your_data')}")
-    reader.wait_for_selector(".jp-Cell", **patiently)
-    bar, notebook = (reader.locator(name).bounding_box() for name in ("#reader", "#main"))
+def test_the_bar_covers_nothing_and_a_link_opens_the_sites_page(editor, site):
+    editor.goto(f"{site}/{lite.address('14_your_data')}")
+    editor.wait_for_selector(".jp-Cell", **patiently)
+    bar, notebook = (editor.locator(name).bounding_box() for name in ("#reader", "#main"))
     assert notebook["y"] == pytest.approx(bar["height"], abs=1)
-    with reader.expect_popup(**patiently) as opened:
-        reader.locator(f"a[href='{site}/book/law.html']").first.click(**patiently)
+    with editor.expect_popup(**patiently) as opened:
+        editor.locator(f"a[href='{site}/book/law.html']").first.click(**patiently)
     expect(opened.value.get_by_role("heading", name="Law and ethics").first).to_be_visible()
 
 
@@ -163,68 +171,6 @@ def test_python_that_cannot_load_says_so(reader, site, lost):
     reader.context.route(f"**/{lost}", lambda route: route.abort())
     reader.goto(f"{site}/{lite.address('01_selection')}")
     expect(reader.locator("#reader")).to_contain_text("Python could not load", timeout=80_000)
-
-
-def upload(reader, number, file):
-    button = cell(reader, "upload").locator(".widget-upload").nth(number - 1)
-    with reader.expect_file_chooser() as chooser:
-        button.click()
-    chooser.value.set_files(file)
-    expect(button).to_contain_text("(1)", **patiently)
-
-
-def test_uploads_become_a_report_and_a_list_and_no_request_carries_them(reader, site, tmp_path):
-    files, workbook = project.ROOT / "tests" / "files", tmp_path / "private.xlsx"
-    pd.read_csv(files / "small-reference.csv").to_excel(workbook, index=False)
-    open_chapter(reader, site, "14_your_data")
-    run_all(reader)
-    reader.requests.clear()
-    reader.on("websocket", lambda socket: reader.requests.append(socket))
-
-    upload(reader, 2, workbook)
-    mine = "DECISIONS, OUTCOME, ATTRIBUTES, JOB = upload_2, 'hired', ['sex'], None"
-    type_at_end(reader, "outcome-settings", mine)
-    upload(reader, 3, files / "tie-rule.csv")
-    mine = [
-        "CANDIDATES, LIST_ID, ALL_SEATS, RESERVED = upload_3, 'id', 3, dict(R=1)",
-        "RANK_BY = dict(marks='highest', application_no='lowest')",
-        "GUARANTEE, GUARANTEED = None, None",
-    ]
-    type_at_end(reader, "list-settings", "; ".join(mine))
-    outputs = [output for each in run_all(reader)["cells"] for output in each.get("outputs", [])]
-    assert not [output for output in outputs if output.get("name") == "stderr"]
-
-    with reader.expect_download() as download:
-        cell(reader, "outcome-report").get_by_role("link", name=".html").click()
-    report = download.value.path().read_text("utf-8")
-    assert workbook.name in report and "ratio 0.375" in report
-    with reader.expect_download() as download:
-        cell(reader, "list-files").get_by_role("link", name=".xlsx").click()
-    names = pd.read_excel(download.value.path(), "Selected", engine="openpyxl").iloc[:, 0]
-    assert names.tolist() == ["c1", "c2", "c5"]
-    # From the upload on, the page asks only for the site's own files, and sends nothing.
-    for request in reader.requests:
-        name = request.url.removeprefix(f"{site}/").split("?_=")[0]
-        assert request.method == "GET" and (project.SITE / name).is_file(), request.url
-
-
-def test_by_default_python_comes_from_the_cdn(reader, site, site_folder):
-    folder = runtime.local_folder()
-    if folder:
-        # A second copy of the site's JupyterLite, built with no folder.
-        shutil.rmtree(site_folder.parent / "cdn", ignore_errors=True)
-        lite.build(site_folder.parent / "cdn", None)
-        site = site.removesuffix("html") + "cdn"
-        reader.context.route(f"{site}/**", lambda route: route.continue_())
-        reader.context.route(
-            f"{runtime.CDN}*",
-            lambda route: route.fulfill(
-                path=folder / route.request.url.removeprefix(runtime.CDN),
-                headers={"Access-Control-Allow-Origin": "*"},
-            ),
-        )
-    open_chapter(reader, site, "01_selection")  # which waits until fairnb has been imported
-    assert f"{runtime.CDN}pyodide.asm.wasm" in [request.url for request in reader.requests]
 
 
 def test_from_a_file_on_disk_the_button_says_what_to_do(site_folder, visit):

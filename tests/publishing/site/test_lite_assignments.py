@@ -180,20 +180,6 @@ def test_a_copy_that_the_last_release_stored_and_renamed_is_handed_in(browser, s
         assert float(marked(page, tmp_path)["numerical"]) == 60
 
 
-def test_on_a_phone_the_controls_suit_a_thumb(browser, site):
-    phone = {"viewport": {"width": 390, "height": 700}, "has_touch": True, "is_mobile": True}
-    with new_reader(browser, site, **phone) as page:
-        open_chapter(page, site, "01_selection")
-        assert "Shift" not in page.locator("#reader").inner_text()
-        buttons = page.locator(
-            "#reader button:visible, .jp-NotebookPanel-toolbar jp-button:visible"
-        )
-        sizes = [button.bounding_box() for button in buttons.all()]
-        assert len(sizes) >= 4 and all(min(box["width"], box["height"]) >= 44 for box in sizes)
-        slider = next(c["id"] for c in run_all(page)["cells"] if "\nexplore(" in c["source"])
-        assert cell(page, slider).locator(".noUi-base").first.bounding_box()["width"] > 180
-
-
 def test_the_site_holds_each_seeds_data_and_nothing_beside_it(site_folder):
     seeds = site_folder / lite.FOLDER / "seeds"
     assert {f"{seed}.zip" for seed in range(1, 301)} <= {path.name for path in seeds.iterdir()}

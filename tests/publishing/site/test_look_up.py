@@ -46,6 +46,10 @@ def test_prose_comes_before_code_unless_a_function_is_named(search):
     expect(search("xylophone").locator(".search-summary")).to_contain_text("Nothing was found")
 
 
+def test_a_number_can_be_searched_for(search):
+    expect(search("144").locator("ul.search")).to_contain_text("Local Law 144")
+
+
 def test_a_search_opens_its_own_fold_and_nothing_else_here_or_later(search, site):
     page = search("swamps", screen="phone")
     follow(page, "02_model")

@@ -12,6 +12,11 @@ from publishing.site.extension.exercises import KEY
 
 BERKELEY = "notebooks/01_selection.html"
 ANSWER = "In only two, C and E"
+REPLIES = """(form, answers) => answers.map((answer) => {
+  form.answer.value = answer;
+  form.requestSubmit();
+  return form.querySelector("output").textContent;
+})"""
 every_chapter = pytest.mark.parametrize("path", project.chapters(), ids=lambda path: path.stem)
 
 
@@ -30,7 +35,7 @@ def test_an_answer_waits_for_a_choice_or_a_skip(read):
         choices = page.locator(".choices").last
         assert hidden(page, ANSWER) and not hidden(page, "In how many of the six")
         choices.get_by_role("button", name=press).click()
-        assert not hidden(page, ANSWER) and hidden(page, "G gains a place and")
+        assert not hidden(page, ANSWER) and hidden(page, "G takes F")
         assert choices.locator("[role=status]").text_content().startswith(reply)
 
 
@@ -62,7 +67,7 @@ def test_what_an_earlier_release_stored_is_still_read(site, visit):
     page.evaluate("localStorage.setItem('solved 1.1', '-40%')")
     page.evaluate("localStorage.setItem('sphinx_highlight_terms', 'the quota')")
     page.reload()
-    assert not hidden(page, ANSWER) and hidden(page, "G gains a place and")
+    assert not hidden(page, ANSWER) and hidden(page, "G takes F")
     expect(page.locator("form.solved input")).to_have_value("-40%")
 
 
@@ -93,11 +98,10 @@ def test_each_question_hides_its_answer_and_each_exercise_replies(site, visit, p
         tries = [right, right[::-1], np.tile(right, 2), np.full(len(right), "Z")]
         if right.dtype.kind in "if":
             tries += [-right, 100 * right, right + 0.9 * within, right + 1.1 * within + 1e-6]
-        for answer in tries:
+        replies = form.evaluate(REPLIES, [", ".join(map(str, each.tolist())) for each in tries])
+        for answer, reply in zip(tries, replies, strict=True):
             check(name, answer.tolist())
-            form.get_by_role("textbox").fill(", ".join(map(str, answer.tolist())))
-            form.evaluate("(form) => form.requestSubmit()")
-            assert form.locator("output").text_content() == capsys.readouterr().out.strip(), answer
+            assert reply == capsys.readouterr().out.strip(), answer
 
 
 TYPED = [

@@ -1,4 +1,8 @@
-"""The publishers' files in JupyterLite, with each address answered from FAIRNB_DATA."""
+"""The chapters in JupyterLite: as stored, on a reader's files, and on the publishers'.
+
+They share one Python, since loading it takes longer than running most of them. Each publisher's
+address is answered from FAIRNB_DATA.
+"""
 
 import json
 import os
@@ -22,10 +26,11 @@ from tests.publishing.site.browser_python import (
     new_reader,
     open_chapter,
     run_all,
+    type_at_end,
 )
 
 FILES = {file.url: file.name for source in datasets.SOURCES.values() for file in source.files}
-SWITCH = {"RECOMPUTE = False": "RECOMPUTE = True"}
+SWITCH = {"RECOMPUTE = False": "RECOMPUTE = True", ", which needs the rows<": "<"}
 # Any other header would make the browser ask the server's leave first, which GitHub refuses.
 HARMLESS = ("accept", "origin", "referer", "sec-", "user-agent")
 
@@ -65,10 +70,12 @@ def reader(python, originals):
 
 
 def load(page, number, edits, *, until=None):
-    """Open a chapter with its switch on and its solutions as code, as if in a new sitting."""
-    notebook = lite.ready_to_run(project.chapters()[number - 1])
+    """Open a published chapter with its solutions as code, as if in a new sitting."""
+    notebook = project.read(
+        project.SITE / lite.FOLDER / "files" / project.chapters()[number - 1].name
+    )
     for each in notebook.cells:
-        for old, new in (SWITCH | {", which needs the rows<": "<"} | edits).items():
+        for old, new in edits.items():
             each.source = each.source.replace(old, new)
     notebook = solutions.as_code(notebook)
     if until:
@@ -87,12 +94,56 @@ def outputs(page):
     return cells
 
 
-def upload(page, name, file):
-    button = cell(page, name).locator(".widget-upload")
+def upload(page, name, file, number=1):
+    button = cell(page, name).locator(".widget-upload").nth(number - 1)
     with page.expect_file_chooser() as chooser:
         button.click(timeout=PATIENCE)
     chooser.value.set_files(file)
     expect(button).to_contain_text("(1)", timeout=PATIENCE)
+
+
+def test_uploads_become_a_report_and_a_list_and_no_request_carries_them(python, site, tmp_path):
+    files, workbook = project.ROOT / "tests" / "files", tmp_path / "private.xlsx"
+    pd.read_csv(files / "small-reference.csv").to_excel(workbook, index=False)
+    load(python, 14, {})
+    outputs(python)
+    python.requests.clear()
+    python.on("websocket", lambda socket: python.requests.append(socket))
+
+    upload(python, "upload", workbook, 2)
+    mine = "DECISIONS, OUTCOME, ATTRIBUTES, JOB = upload_2, 'hired', ['sex'], None"
+    type_at_end(python, "outcome-settings", mine)
+    upload(python, "upload", files / "tie-rule.csv", 3)
+    mine = [
+        "CANDIDATES, LIST_ID, ALL_SEATS, RESERVED = upload_3, 'id', 3, dict(R=1)",
+        "RANK_BY = dict(marks='highest', application_no='lowest')",
+        "GUARANTEE, GUARANTEED = None, None",
+    ]
+    type_at_end(python, "list-settings", "; ".join(mine))
+    shown = [output for each in outputs(python).values() for output in each.get("outputs", [])]
+    assert not [output for output in shown if output.get("name") == "stderr"]
+
+    with python.expect_download() as download:
+        cell(python, "outcome-report").get_by_role("link", name=".html").click()
+    report = download.value.path().read_text("utf-8")
+    assert workbook.name in report and "ratio 0.375" in report
+    with python.expect_download() as download:
+        cell(python, "list-files").get_by_role("link", name=".xlsx").click()
+    names = pd.read_excel(download.value.path(), "Selected", engine="openpyxl").iloc[:, 0]
+    assert names.tolist() == ["c1", "c2", "c5"]
+    # From the upload on, the page asks only for the site's own files, and sends nothing.
+    for request in python.requests:
+        name = request.url.removeprefix(f"{site}/").split("?_=")[0]
+        assert request.method == "GET" and (project.SITE / name).is_file(), request.url
+
+
+@pytest.mark.parametrize("number", range(1, len(project.chapters()) + 1))
+def test_a_chapter_prints_what_it_does_natively(python, number):
+    load(python, number, {})
+    stored = project.read(project.chapters()[number - 1])
+    assert_as_stored({"cells": outputs(python).values()}, stored)
+    for slider in [each.id for each in stored.cells if "\nexplore(" in each.source]:
+        expect(cell(python, slider).locator(".widget-output img")).to_be_visible(timeout=PATIENCE)
 
 
 @pytest.mark.parametrize(
@@ -107,7 +158,7 @@ def upload(page, name, file):
     ],
 )
 def test_from_the_switch_to_the_stored_numbers(reader, number, sources, switches, by_hand):
-    load(reader, number, {})
+    load(reader, number, SWITCH)
     cells = outputs(reader)
     wanted = [file for name in sources for file in datasets.SOURCES[name].files]
     assert reader.fetched == [file.name for file in wanted]
@@ -122,7 +173,7 @@ def test_from_the_switch_to_the_stored_numbers(reader, number, sources, switches
 
 
 def test_a_k_that_is_not_stored_with_no_second_download(reader, originals):
-    load(reader, 7, {"k = 0.05": "k = 0.137"}, until="citation-audit")
+    load(reader, 7, SWITCH | {"k = 0.05": "k = 0.137"}, until="citation-audit")
     outputs(reader)
     table = text(outputs(reader)["citation-audit"])
     assert reader.fetched == ["sysconf-persons.csv"]
@@ -147,7 +198,7 @@ def test_a_k_that_is_not_stored_with_no_second_download(reader, originals):
 def test_a_failed_download_names_its_cause_and_takes_an_upload(reader, originals, answer, cause):
     (file,) = datasets.SOURCES["sysconf"].files
     reader.answer = answer
-    load(reader, 7, {}, until="cell-6")
+    load(reader, 7, SWITCH, until="cell-6")
     reader.get_by_role("button", name="Run all cells").click()
     expect(reader.locator("#reader")).to_contain_text("A cell failed", timeout=PATIENCE)
     message = reader.locator("p", has=reader.locator(f"a[href='{file.url}']"))
@@ -191,7 +242,7 @@ def test_the_papers_own_files_by_upload(reader, tmp_path):
             "pupils.csv",
         ),
     ]:
-        load(reader, number, edit, until=shows)
+        load(reader, number, SWITCH | edit, until=shows)
         outputs(reader)
         upload(reader, switch, tmp_path / file)
         cells = outputs(reader)
