@@ -34,7 +34,8 @@ pages: $(INSTALLED)
 serve: $(SITE)
 	$(BIN)/python -m publishing.site.serve $(HOST) $(PORT)
 
-$(SITE): $(INSTALLED) $(NOTEBOOKS) $(wildcard book/*.md fairnb/*.py fairnb/*/*.py)
+$(SITE): $(INSTALLED) $(NOTEBOOKS) _config.yml _toc.yml \
+	$(shell find assignments book fairnb publishing -type f ! -name '*.pyc' 2>/dev/null)
 	$(MAKE) book
 
 test: $(INSTALLED)

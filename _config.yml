@@ -118,7 +118,6 @@ sphinx:
 
     latex_additional_files: [publishing/site/print.sty]
     latex_table_style: [booktabs]
-    latex_show_urls: footnote
     latex_use_xindy: false
     latex_domain_indices: false
     latex_elements:

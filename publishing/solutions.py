@@ -15,6 +15,17 @@ FOLDED = re.compile(
 )
 
 
+def answer(exercise: str) -> str:
+    """An exercise's answer, in words.
+
+    >>> answer("1.1"), answer("5.1")
+    ('−0.4', 'yes, no')
+    """
+    parts = given if isinstance(given := KEY[exercise]["answer"], list) else [given]
+    text = ", ".join(map(str, parts))
+    return text.replace("True", "yes").replace("False", "no").replace("-", "−")
+
+
 def as_code(notebook: nbformat.NotebookNode) -> nbformat.NotebookNode:
     """Give a copy in which each solution is a code cell, which the site folds."""
     runnable = copy.deepcopy(notebook)

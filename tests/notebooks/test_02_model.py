@@ -20,7 +20,7 @@ def cut_off(shares, means, k):
 def test_a_penalty_for_green_reaches_the_figures_and_all_three_answers():
     run = edited(2, {PAPER: "0.2, 0.5, 4", FIFTH: "k = 0.3"}, until="three-ways")
     assert "green: penalty +0.5" in run.text["causal-diagram"]
-    assert "star: −4" in run.text["causal-diagram"]
+    assert "star: penalty +4" in run.text["causal-diagram"]
     for name in ["figure-1ab", "figure-1c", "quota-machine"]:
         assert_in_view(run.figures[name])
     chance = norm.sf(cut_off([0.8, 0.2], [0, -4], 0.3))

@@ -7,9 +7,8 @@ from itertools import dropwhile, pairwise, takewhile
 
 from nbformat import NotebookNode
 
-from publishing import project
+from publishing import project, solutions
 from publishing.course.slides import text
-from publishing.solutions import KEY
 
 PREDICT, TRY_IT = "> **Predict.**", "> **Try it.**"
 LESSONS, LIMITS = "What we learned", "What we did not show"
@@ -174,6 +173,8 @@ def _tagged(cells: list[NotebookNode], tag: str) -> list[NotebookNode]:
 
 def _solution(exercise: str, cells: list[NotebookNode]) -> list[str]:
     """The answer that `check` accepts, and the discussion."""
-    answer = re.sub(r"[][']", "", str(KEY[exercise]["answer"])).replace("-", "−")
     folds = [re.search(r"Discussion</summary>(.*)</details>", c.source, re.DOTALL) for c in cells]
-    return [f"**Answer: {answer}.**", *(fold[1].strip() for fold in folds if fold)]
+    return [
+        f"**Answer: {solutions.answer(exercise)}.**",
+        *(fold[1].strip() for fold in folds if fold),
+    ]

@@ -9,7 +9,7 @@ from docutils import nodes
 from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util import logging
 
-from publishing import project
+from publishing import project, solutions
 from publishing.site import lite
 from publishing.site.extension.cells import cell_id, cells_of, html
 from publishing.site.extension.kit import button
@@ -62,7 +62,9 @@ def _solution(cell: nodes.container) -> None:
     if printed is None:
         logging.getLogger(__name__).warning(f"The solution to {exercise} is wrong", location=cell)
     else:
-        plain = f"Answer: {KEY[exercise]['answer']}" if exercise in KEY else "It passes every case."
+        plain = (
+            f"Answer: {solutions.answer(exercise)}" if exercise in KEY else "It passes every case."
+        )
         _rewrite(printed, printed.astext().replace("Right.\n", "") or plain)
 
 
@@ -76,6 +78,6 @@ def _box(exercise: str) -> str:
     return (
         f'<form class="exercise" data-exercise="{exercise}" hidden autocomplete="off" '
         f'data-key="{escape(json.dumps(KEY[exercise]))}"><label>Your answer to {exercise} '
-        f'<input name="answer" placeholder="{"a list: x, y" if others else kind}"></label>'
+        f'<input name="answer" placeholder="{f"{kind}, …" if others else kind}"></label>'
         "<button>Check</button><output></output></form>"
     )

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, cast
 
 from bs4 import BeautifulSoup, Tag
 from docutils import nodes
@@ -10,11 +10,15 @@ from sphinx import addnodes
 from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util.texescape import escape
 
+from publishing.site.extension.cells import cell_id
 from publishing.site.extension.pdf_tables import latex, table_from_html
 
 FIGURE_WIDTH = "85%"
 ONE_SHEET = "book/committee"
 UNBROKEN_LINES = 12  # of code
+# On paper a link needs its page, unless it names a function, a work or a whole chapter.
+NEEDS_A_PAGE = re.compile(r"%((?!book/api|book/references)[\w/]+)(?:#(.+))?")
+NUMBERED = re.compile(r"Chapter|\d+$")
 
 
 def from_html(parent: Tag) -> list[nodes.Element]:
@@ -44,6 +48,19 @@ def _within(environment: str, parts: Sequence[Any]) -> list[nodes.Node]:
     return [latex(rf"\begin{{{environment}}}"), *parts, latex(rf"\end{{{environment}}}")]
 
 
+def _keep_together(output: nodes.Element) -> None:
+    """Put a cell's anchor on the page of its output, and its caption too."""
+    cell, parts = output.parent, [output]
+    if cell_id(anchor := cast(nodes.Element, cell.previous_sibling())):
+        cell.parent.remove(anchor)
+        parts.insert(0, anchor)
+    if isinstance(caption := output.next_node(descend=False, siblings=True), nodes.paragraph):
+        cell.remove(caption)
+        cell.replace(output, _within("bookfigure", [*parts, *_within("bookfinding", [caption])]))
+    else:
+        cell.replace(output, parts)
+
+
 class PrintCells(SphinxPostTransform):
     """Print tables from their HTML, mark sliders and notes, and omit what is folded."""
 
@@ -59,12 +76,17 @@ class PrintCells(SphinxPostTransform):
             elif node.get("hide_mode") == "output":
                 node.parent.remove(node)
         for quote in list(self.document.findall(nodes.block_quote)):
-            answer = [_lead("Answer")] if quote.astext().startswith("Try it.") else []
-            quote.parent.replace(quote, [*_within("booknote", quote.children), *answer])
-        for caption in list(self.document.findall(nodes.paragraph)):
-            if "finding" in caption["classes"]:
-                cell, finding = caption.parent, _within("bookfinding", [caption])
-                cell[-2:] = _within("bookfigure", [cell[-2], *finding])
+            if quote.astext().startswith("Try it."):
+                quote += _lead("Answer")
+                while isinstance(
+                    answer := quote.next_node(descend=False, siblings=True), nodes.paragraph
+                ):
+                    quote.parent.remove(answer)
+                    quote += answer
+            quote.parent.replace(quote, _within("booknote", quote.children))
+        for output in list(self.document.findall(nodes.container)):
+            if "cell_output" in output["classes"]:
+                _keep_together(output)
         for code in list(self.document.findall(nodes.literal_block)):
             lines = min(code.astext().count("\n") + 1, UNBROKEN_LINES)
             code.parent.insert(code.parent.index(code), latex(rf"\bookcode{{{lines}}}"))
@@ -107,11 +129,12 @@ class PrintParts(SphinxPostTransform):
         for page in self.document.findall(addnodes.start_of_file):
             if page["docname"] == ONE_SHEET:
                 page[:] = _within("booksheet", page.children)
-            # On paper, a link to a cell or a section needs its page.
             for link in list(page.findall(nodes.reference)):
                 target = link.get("refuri", f"%{page['docname']}#{link.get('refid')}")
-                if found := re.fullmatch(r"%(notebooks/\w+|book/law)#(.+)", target):
-                    link += latex(rf"\bookpage{{{found[1]}:{found[2]}}}")
+                if (found := NEEDS_A_PAGE.fullmatch(target)) and (
+                    found[2] or not NUMBERED.match(link.astext())
+                ):
+                    link += latex(rf"\bookpage{{{found[1]}:{found[2] or ':doc'}}}")
         book = nodes.section("", nodes.title(text=self.config.project))
         self.document.replace(welcome, book)
         book += [latex(r"\bookunnumbered"), welcome]

@@ -33,7 +33,7 @@ def test_a_steps_slides_hold_what_it_uses(ranges, activity, homework):
     titles = [slide.title for slide in shown]
     assert titles.count("Predict") >= ("prediction" in activity) + ("predictions" in activity)
     assert "slider" not in activity or any(slide.questions for slide in shown)
-    assert "mock committee" not in activity or "Six remedies on your own pool" in titles
+    assert "mock committee" not in activity or "Six remedies on the survey of young men" in titles
     for name in re.findall(r"Exercise (\d+\.\d)", activity):
         assert any(title.startswith(f"Exercise {name}") for title in titles), name
     for chapter, number in re.findall(r"(\d+)\.(\d)", homework):

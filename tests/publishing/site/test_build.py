@@ -90,13 +90,17 @@ def test_a_build_reruns_a_notebook_only_when_its_code_or_the_package_changes(tmp
     assert "'second'" in built(tmp_path, "chapter").text
 
 
-def test_the_pdf_has_solutions_at_the_back_and_no_folded_code(tmp_path):
+def test_the_pdf_has_solutions_at_the_back_captions_by_their_outputs_and_no_folded_code(tmp_path):
     write_book(tmp_path, code="from fairnb.exercises import check as checker\ncheck = checker")
     fold = "<details>\n<summary>{}</summary>\n\n{}\n\n</details>".format
     code = '```python\nsolved = -0.4\ncheck("1.1", solved)\n```'
     notebook = project.read(path := tmp_path / "chapter.ipynb")
     notebook.cells[-2].metadata.tags = ["hide-input"]
+    words = {"caption": "Found.", "slide_caption": "For a class."}
     notebook.cells += [
+        new_code_cell("print('Shown.')", id="shown", metadata=words),
+        new_markdown_cell("> **Try it.** Tried?\n\nAnswered."),
+        new_markdown_cell("Continued, from [there](#cell-id=shown)."),
         new_markdown_cell("## Exercise 1.1 (check)\n\nAsked."),
         new_markdown_cell(fold("Solution", code), metadata={"tags": ["solution"]}),
         new_markdown_cell(fold("Discussion", "Discussed, as [above](#cell-id=words).")),
@@ -110,6 +114,10 @@ def test_the_pdf_has_solutions_at_the_back_and_no_folded_code(tmp_path):
     assert sorted(order, key=tex.index) == order
     assert "{chapter:cell-id=words}" in tex.partition("Discussed")[2]
     assert "checker" not in tex
+    together = tex.partition(r"\begin{bookfigure}")[2].partition(r"\end{bookfigure}")[0]
+    assert all(part in together for part in ["cell-id=shown", "Shown.", "Found."])
+    assert tex.count("Found.") == 1 and r"\bookpage{chapter:cell-id=shown}" in tex
+    assert tex.index("Answered.") < tex.index(r"\end{booknote}") < tex.index("Continued")
 
 
 def test_the_address_drives_every_button(tmp_path):

@@ -31,6 +31,21 @@ from tests.publishing.site.browser_python import (
 
 FILES = {file.url: file.name for source in datasets.SOURCES.values() for file in source.files}
 SWITCH = {"RECOMPUTE = False": "RECOMPUTE = True", ", which needs the rows<": "<"}
+# By chapter: its sources, the cells that recompute, and a figure that its own lines print.
+WITH_ROWS = {
+    5: (["pisa"], ["cell-2"], "−57.3%"),
+    6: (["chicago_2020", "chicago_2026"], ["cell-2", "cell-15"], "−99.6%"),
+    7: (["sysconf"], ["citation-case"], "−37.6%"),
+    8: (["compas"], ["compas-steps"], "−52.2%"),
+    11: (["bls"], ["occupations"], None),
+    15: (["gujarat"], ["gujarat"], None),
+}
+# Each chapter runs once: from its rows if the files are at hand, and otherwise as it stands.
+WITH_NO_ROWS = [
+    number
+    for number in range(1, len(project.chapters()) + 1)
+    if not (number in WITH_ROWS and os.environ.get("FAIRNB_DATA"))
+]
 # Any other header would make the browser ask the server's leave first, which GitHub refuses.
 HARMLESS = ("accept", "origin", "referer", "sec-", "user-agent")
 
@@ -137,27 +152,22 @@ def test_uploads_become_a_report_and_a_list_and_no_request_carries_them(python, 
         assert request.method == "GET" and (project.SITE / name).is_file(), request.url
 
 
-@pytest.mark.parametrize("number", range(1, len(project.chapters()) + 1))
+def assert_as_native(page, number, cells, unlike=()):
+    stored = project.read(project.chapters()[number - 1])
+    assert_as_stored({"cells": cells.values()}, stored, unlike=unlike)
+    for slider in [each.id for each in stored.cells if "\nexplore(" in each.source]:
+        expect(cell(page, slider).locator(".widget-output img")).to_be_visible(timeout=PATIENCE)
+
+
+@pytest.mark.parametrize("number", WITH_NO_ROWS)
 def test_a_chapter_prints_what_it_does_natively(python, number):
     load(python, number, {})
-    stored = project.read(project.chapters()[number - 1])
-    assert_as_stored({"cells": outputs(python).values()}, stored)
-    for slider in [each.id for each in stored.cells if "\nexplore(" in each.source]:
-        expect(cell(python, slider).locator(".widget-output img")).to_be_visible(timeout=PATIENCE)
+    assert_as_native(python, number, outputs(python))
 
 
-@pytest.mark.parametrize(
-    ("number", "sources", "switches", "by_hand"),
-    [
-        (5, ["pisa"], ["cell-2"], "−57.3%"),
-        (6, ["chicago_2020", "chicago_2026"], ["cell-2", "cell-15"], "−99.6%"),
-        (7, ["sysconf"], ["citation-case"], "−37.6%"),
-        (8, ["compas"], ["compas-steps"], "−52.2%"),
-        (11, ["bls"], ["occupations"], None),
-        (15, ["gujarat"], ["gujarat"], None),
-    ],
-)
-def test_from_the_switch_to_the_stored_numbers(reader, number, sources, switches, by_hand):
+@pytest.mark.parametrize("number", WITH_ROWS)
+def test_from_the_switch_to_the_stored_numbers(reader, number):
+    sources, switches, by_hand = WITH_ROWS[number]
     load(reader, number, SWITCH)
     cells = outputs(reader)
     wanted = [file for name in sources for file in datasets.SOURCES[name].files]
@@ -168,8 +178,7 @@ def test_from_the_switch_to_the_stored_numbers(reader, number, sources, switches
     assert all(file.url in said for file in wanted) and "100%" in said
     if by_hand:
         assert by_hand in text(cells["from-the-file"])
-    stored = project.read(project.chapters()[number - 1])
-    assert_as_stored({"cells": cells.values()}, stored, unlike=[*switches, "from-the-file"])
+    assert_as_native(reader, number, cells, unlike=[*switches, "from-the-file"])
 
 
 def test_a_k_that_is_not_stored_with_no_second_download(reader, originals):

@@ -23,6 +23,8 @@ def test_the_welcome_pages_switch_is_remembered_and_a_chapters_undoes_it(site, v
     expect(article.locator(".cell_output table").first).to_be_visible()
     expect(article.get_by_label("Your answer to 1.1")).to_be_visible()
     expect(page.get_by_text("Exercise 1.4").filter(visible=True)).to_have_count(0)
+    note = page.locator("#exercises").evaluate("(all) => getComputedStyle(all, '::after').content")
+    assert "The other exercises need code" in note
 
     page.goto(f"{site}/notebooks/14_your_data.html")
     expect(page.locator(".cell_input:visible").first).to_be_visible()
