@@ -16,9 +16,6 @@ from publishing.site.extension.pdf_tables import latex, table_from_html
 FIGURE_WIDTH = "85%"
 ONE_SHEET = "book/committee"
 UNBROKEN_LINES = 12  # of code
-# On paper a link needs its page, unless it names a function, a work or a whole chapter.
-NEEDS_A_PAGE = re.compile(r"%((?!book/api|book/references)[\w/]+)(?:#(.+))?")
-NUMBERED = re.compile(r"Chapter|\d+$")
 
 
 def from_html(parent: Tag) -> list[nodes.Element]:
@@ -46,6 +43,14 @@ def _lead(text: str) -> nodes.Element:
 
 def _within(environment: str, parts: Sequence[Any]) -> list[nodes.Node]:
     return [latex(rf"\begin{{{environment}}}"), *parts, latex(rf"\end{{{environment}}}")]
+
+
+def _take_in_answer(note: nodes.block_quote) -> None:
+    """Move the rest of a note's cell into it, so that the answer has a visible end."""
+    note += _lead("Answer")
+    while isinstance(answer := note.next_node(descend=False, siblings=True), nodes.paragraph):
+        note.parent.remove(answer)
+        note += answer
 
 
 def _keep_together(output: nodes.Element) -> None:
@@ -77,12 +82,7 @@ class PrintCells(SphinxPostTransform):
                 node.parent.remove(node)
         for quote in list(self.document.findall(nodes.block_quote)):
             if quote.astext().startswith("Try it."):
-                quote += _lead("Answer")
-                while isinstance(
-                    answer := quote.next_node(descend=False, siblings=True), nodes.paragraph
-                ):
-                    quote.parent.remove(answer)
-                    quote += answer
+                _take_in_answer(quote)
             quote.parent.replace(quote, _within("booknote", quote.children))
         for output in list(self.document.findall(nodes.container)):
             if "cell_output" in output["classes"]:
@@ -129,12 +129,7 @@ class PrintParts(SphinxPostTransform):
         for page in self.document.findall(addnodes.start_of_file):
             if page["docname"] == ONE_SHEET:
                 page[:] = _within("booksheet", page.children)
-            for link in list(page.findall(nodes.reference)):
-                target = link.get("refuri", f"%{page['docname']}#{link.get('refid')}")
-                if (found := NEEDS_A_PAGE.fullmatch(target)) and (
-                    found[2] or not NUMBERED.match(link.astext())
-                ):
-                    link += latex(rf"\bookpage{{{found[1]}:{found[2] or ':doc'}}}")
+            _number_links(page)
         book = nodes.section("", nodes.title(text=self.config.project))
         self.document.replace(welcome, book)
         book += [latex(r"\bookunnumbered"), welcome]
@@ -145,6 +140,15 @@ class PrintParts(SphinxPostTransform):
                 book += latex(rf"\bookpart{{{escape(contents.caption, 'xelatex')}}}")
             book += part
         book += [latex(r"\chapter{Solutions to the exercises}"), *_take_solutions(book)]
+
+
+def _number_links(page: addnodes.start_of_file) -> None:
+    """Give each link its page, unless it names a function, a work or a whole chapter."""
+    for link in list(page.findall(nodes.reference)):
+        target = link.get("refuri", f"%{page['docname']}#{link.get('refid')}")
+        found = re.fullmatch(r"%((?!book/api|book/references)[\w/]+)(?:#(.+))?", target)
+        if found and (found[2] or not re.match(r"Chapter|\d+$", link.astext())):
+            link += latex(rf"\bookpage{{{found[1]}:{found[2] or ':doc'}}}")
 
 
 def _take_solutions(book: nodes.section) -> Iterator[nodes.Element]:

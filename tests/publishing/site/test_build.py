@@ -7,13 +7,14 @@ import sys
 from unittest.mock import Mock, call
 
 import nbformat
+import pandas as pd
 import pytest
 import yaml
 from bs4 import BeautifulSoup
 from IPython.core.inputtransformer2 import TransformerManager
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from publishing import execute, project, setup_cells
+from publishing import execute, project, setup_cells, tables
 
 ADDRESS = "https://github.com/example/picked"
 KERNEL = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
@@ -165,6 +166,15 @@ def test_a_changed_number_in_the_package_fails_nbval(tmp_path):
     result = make("nbval", tmp_path, "NOTEBOOKS=chapter.ipynb")
     assert result.returncode != 0
     assert "Cell outputs differ" in result.stdout
+
+
+def test_the_name_of_a_tables_columns_stands_over_them_and_not_over_its_index():
+    table = pd.crosstab(pd.Series(["a", "b"], name="color"), pd.Series([1, 2], name="rating"))
+    rows = BeautifulSoup(tables.tidy(table.to_html()), "html.parser").select("thead tr")
+    assert [[(cell.text, tables.span(cell, "colspan")) for cell in row(True)] for row in rows] == [
+        [("", 1), ("rating", 2)],
+        [("colour", 1), ("1", 1), ("2", 1)],
+    ]
 
 
 @pytest.mark.parametrize("on_colab", [True, False])
