@@ -7,9 +7,11 @@ import base64
 import os
 import sys
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import nbformat
 from nbclient import NotebookClient
+from traitlets.config import Config
 
 from publishing import project
 
@@ -22,15 +24,19 @@ def run(notebook: nbformat.NotebookNode, folder: Path, *, for_site: bool = False
     environment = {**os.environ, "FAIRNB_STATIC": "1", "TQDM_DISABLE": "1"}
     if for_site:
         environment["PYTHONPATH"] = str(project.ROOT)
-    NotebookClient(
-        notebook,
-        kernel_name="python3",
-        timeout=project.settings()["execute"]["timeout"],
-        record_timing=False,
-        store_widget_state=False,
-        coalesce_streams=True,
-        extra_arguments=["--ext=publishing.site.figures"] if for_site else [],
-    ).execute(cwd=str(folder), env=environment)
+    with TemporaryDirectory() as scratch:
+        # Kernels that start side by side can pick the same port. Windows has only ports.
+        sockets = {"transport": "ipc", "ip": f"{scratch}/kernel"} if os.name == "posix" else {}
+        NotebookClient(
+            notebook,
+            config=Config(KernelManager=Config(sockets)),
+            kernel_name="python3",
+            timeout=project.settings()["execute"]["timeout"],
+            record_timing=False,
+            store_widget_state=False,
+            coalesce_streams=True,
+            extra_arguments=["--ext=publishing.site.figures"] if for_site else [],
+        ).execute(cwd=str(folder), env=environment)
     notebook.metadata.language_info.pop("version", None)
 
 
