@@ -22,26 +22,25 @@ def read(content: bytes, encoding: str, separator: str | None) -> tuple[Sheet, s
     lines = io.StringIO(text, newline=None)
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     cells: list[str] = []
-    sizes, ends = [], [0]
+    sizes: list[int] = []
     try:
         for row in reader:
             cells += row
             sizes.append(len(row))
-            ends.append(reader.line_num)
     except csv.Error as error:
-        raise _stray_quote(ends[-1] + 1, str(error), separator) from None
+        raise _stray_quote(len(sizes) + 1, str(error), separator) from None
     if '="' in text:  # some programs write ="007" to keep the zeros from Excel
         cells = [cell[2:-1] if cell[:2] + cell[2:][-1:] == '=""' else cell for cell in cells]
 
-    widths = pd.Series(np.array(sizes, dtype=int), np.array(ends[:-1], dtype=int) + 1)
-    _content.check_size(max(sizes, default=0) * len(sizes), _content.MAX_CELLS, "cells")
-    present = np.arange(max(sizes, default=0)) < widths.to_numpy()[:, None]
-    grid = np.full(present.shape, "", dtype=object)
-    grid[present] = np.array(cells, dtype=object)
-    familiar = set(grid[:200].ravel()) - {""}
-    for at in np.flatnonzero(np.diff(ends) > 1):
-        if any(_holds_rows(cell, separator, sizes[at], familiar) for cell in grid[at]):
-            raise _stray_quote(ends[at] + 1, "it takes in the rows below", separator)
+    widths, widest = pd.Series(np.array(sizes, int), range(1, len(sizes) + 1)), max(sizes or [0])
+    _content.check_size(widest * len(sizes), _content.MAX_CELLS, "cells")
+    grid = np.full((len(sizes), widest), "", dtype=object)
+    grid[np.arange(widest) < widths.to_numpy()[:, None]] = np.array(cells, dtype=object)
+    if reader.line_num > len(sizes):
+        familiar = set(grid[:200].ravel()) - {""}
+        for (at, _), cell in np.ndenumerate(grid):
+            if "\n" in cell and _holds_rows(cell, separator, sizes[at], familiar):
+                raise _stray_quote(at + 1, "it takes in the rows below", separator)
     return Sheet(pd.DataFrame(grid, widths.index, dtype=object, copy=False), widths), separator
 
 
@@ -91,13 +90,13 @@ def _regularity(text: str, separator: str) -> tuple[int, int]:
 def _holds_rows(cell: str, separator: str, width: int, familiar: set[str]) -> bool:
     """Tell a pair of stray quotes from a real line break: the cell holds rows like the others."""
     parts = re.split(f"\n+|{re.escape(separator)}", cell)
-    if len(parts) == 1 or len(parts) != len(re.findall("\n+", cell)) * width + 1:
+    if len(parts) != len(re.findall("\n+", cell)) * width + 1:
         return False
     return bool(familiar.intersection(parts)) or any(re.fullmatch(r"[-\d.]+", x) for x in parts)
 
 
-def _stray_quote(line: int, cause: str, separator: str) -> ValueError:
+def _stray_quote(row: int, cause: str, separator: str) -> ValueError:
     return ValueError(
-        f"Row {line} has a stray quotation mark ({cause}). Remove it, or save the file from a "
+        f"Row {row} has a stray quotation mark ({cause}). Remove it, or save the file from a "
         f"spreadsheet as .xlsx. If the cells are not divided by {separator!r}, pass separator=."
     )

@@ -315,3 +315,9 @@ def test_ticks_that_repeat_their_heading_and_a_confidential_secretary_are_people
     assert len(read(text(ticks), None)) == 6
     rows = [COLUMNS, *PEOPLE, ["Male", "", 7.0], ["Confidential secretary", "", 5.0]]
     assert len(read(text(rows))) == 9
+
+
+def test_a_cell_of_several_lines_is_one_row_as_in_a_spreadsheet(save):
+    rows = [["name", "remark"], ["Ann", "late,\nbut\ngood"], ["Bo", "ok"], ["Cy", "ok"]]
+    table = read(save([*rows, ["Di", "ok"], ["Ed", "ok"]]), None, skip_rows=[5])
+    assert table["name"].tolist() == ["Ann", "Bo", "Cy", "Ed"]
