@@ -6,7 +6,6 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy.optimize.elementwise import find_root
 from scipy.special import ndtr, ndtri
 
 from fairnb._common.arrays import Floats
@@ -213,6 +212,8 @@ def _check_subgroups(subgroups: pd.DataFrame) -> tuple[Floats, Floats, Floats]:
 
 def _cutoff(k: Floats, size: Floats, mean: Floats, sd: Floats) -> Floats:
     """The score above which a share k of a mixture of normals lies; a row for each mixture."""
+    from scipy.optimize.elementwise import find_root  # slow to load, in a browser above all
+
     k, size, mean, sd = np.broadcast_arrays(k, size, mean, sd)
     cutoff = np.full((len(k), 1), -np.inf)
     rows = np.flatnonzero(k[:, 0] < 1)

@@ -6,7 +6,6 @@ import pytest
 from scipy.optimize import linprog
 from scipy.spatial import QhullError
 
-from fairnb.envelopment import _frontier as frontier
 from fairnb.envelopment import _vertices as vertices
 from fairnb.envelopment import compress, dea, pdei
 
@@ -157,7 +156,7 @@ def test_programmes_take_over_when_the_polytope_is_out_of_reach(monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(vertices, "MAX_VERTICES", 10)
         assert np.isnan(vertices.scores(x, y, False)).all()
-    monkeypatch.setattr(vertices, "ConvexHull", give_up)
+    monkeypatch.setattr("scipy.spatial.ConvexHull", give_up)
     np.testing.assert_allclose(dea(x, y).efficiency, expected, rtol=1e-8)
 
 
@@ -167,7 +166,7 @@ def test_a_wrong_answer_from_the_lp_solver_is_refused(monkeypatch):
         result.x[2:] *= 0.999
         return result
 
-    monkeypatch.setattr(frontier, "linprog", stop_short)
+    monkeypatch.setattr("scipy.optimize.linprog", stop_short)
     with pytest.raises(ValueError, match="six decimals"):
         dea(STAFF, PATIENTS).weights("C")
 

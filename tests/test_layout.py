@@ -39,7 +39,8 @@ def test_no_two_modules_or_classes_share_a_name():
 def test_an_audit_loads_nothing_heavy():
     loaded = run(AUDIT + "print(*sys.modules)", check=True).stdout.split()
     assert "fairnb.tables" in loaded
-    assert not {"IPython", "matplotlib", "scipy.stats", "requests", "rdata"} & set(loaded)
+    assert not {"IPython", "matplotlib", "requests", "rdata"} & set(loaded)
+    assert not {"scipy.stats", "scipy.optimize", "scipy.spatial", "scipy.sparse"} & set(loaded)
 
 
 def test_an_audit_needs_no_extra():

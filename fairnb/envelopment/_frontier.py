@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.optimize import linprog
+import scipy
 
 from fairnb._common.arrays import Codes, Floats, Mask
 from fairnb._common.progress import with_bar
@@ -73,7 +73,7 @@ def without_slack(x: Floats, y: Floats, variable: bool, blend: Floats, frontier:
     scale = np.where(own != 0, np.abs(own), np.abs(costs).max(axis=0) + (costs == 0).all(axis=0))
     rivals, own = (costs[frontier] / scale).T, own / scale
     whole = {"A_eq": np.ones((1, len(frontier))), "b_eq": [1]} if variable else {}
-    best = linprog(rivals.sum(axis=0), A_ub=rivals, b_ub=own, **whole)
+    best = scipy.optimize.linprog(rivals.sum(axis=0), A_ub=rivals, b_ub=own, **whole)
     if not best.success or best.fun > own.sum() - 1e-6:
         return blend
     return np.bincount(frontier, best.x * (best.x > 1e-12), len(x)).astype(float)
@@ -103,7 +103,7 @@ def solve_unit(x: Floats, y: Floats, variable: bool, unit: int, rivals: Mask) ->
     rivals = rivals.copy()
     rivals[[unit, *yields.argmax(axis=0)]] = True  # these keep the programme bounded
     while True:
-        result = linprog(
+        result = scipy.optimize.linprog(
             -gain / stretch,
             A_ub=rows[rivals],
             b_ub=np.zeros(rivals.sum()),

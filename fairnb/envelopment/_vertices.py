@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
-from scipy.spatial import ConvexHull, QhullError
+import scipy
 
 from fairnb._common.arrays import Codes, Floats
 from fairnb._common.progress import one_long_step, with_bar
@@ -89,7 +89,7 @@ def _polytope_within_reach(x: Floats, y: Floats, variable: bool, units: int) -> 
                 previous = count
         with one_long_step("DEA: finding the frontier", show=foretold > QUICK_VERTICES):
             return _polytope(x, y, variable)
-    except QhullError:
+    except scipy.spatial.QhullError:
         return None
 
 
@@ -108,7 +108,7 @@ def _polytope(x: Floats, y: Floats, variable: bool) -> Polytope:
     summed = np.arange(1, len(inside)) < m + s
     normals = limits[:, 1:] - limits[:, :1] * summed
     # Polar duality: each limit becomes a point, and each facet of their hull gives a vertex.
-    hull = ConvexHull(normals / -(limits @ inside)[:, None])
+    hull = scipy.spatial.ConvexHull(normals / -(limits @ inside)[:, None])
     rest = inside[1:] - hull.equations[:, :-1] / hull.equations[:, -1:]
     weights = np.column_stack([1 - rest @ summed, rest])
     weights[np.abs(weights) < NOISE] = 0.0

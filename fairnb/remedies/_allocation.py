@@ -8,8 +8,7 @@ most even chances is taken: that is how ties stay shared across subgroups.
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
-from scipy.optimize import linprog, nnls
+import scipy
 
 from fairnb._common.arrays import ROUNDING, Codes, Floats
 from fairnb._common.places import Refusal
@@ -79,7 +78,8 @@ def _fewest_places(blocks: Blocks, members: Floats, minimum: Floats) -> float:
     bounds = np.column_stack([np.bincount(blocks.subgroup, x) for x in (blocks.least, blocks.size)])
     # Rounding can leave a floor a hair above the size of its whole group.
     minimum = np.minimum(minimum, members @ bounds[:, 1])
-    return float(linprog(np.ones(len(bounds)), A_ub=-members, b_ub=-minimum, bounds=bounds).fun)
+    each = np.ones(len(bounds))
+    return float(scipy.optimize.linprog(each, A_ub=-members, b_ub=-minimum, bounds=bounds).fun)
 
 
 def _best_total(blocks: Blocks, members: Floats, minimum: Floats) -> tuple[Floats, Floats]:
@@ -97,8 +97,8 @@ def _best_total(blocks: Blocks, members: Floats, minimum: Floats) -> tuple[Float
             for values in (blocks.size, blocks.least, blocks.size * blocks.score)
         )
         owner, lengths = blocks.subgroup[starts], np.diff(starts, append=count)
-        conditions = sparse.csc_array(members)[:, owner]
-        solution = linprog(
+        conditions = scipy.sparse.csc_array(members)[:, owner]
+        solution = scipy.optimize.linprog(
             -total / size,
             A_ub=-conditions[:-1],
             b_ub=-minimum[:-1],
@@ -165,7 +165,8 @@ def _shortest(rows: Floats, limits: Floats) -> Floats:
     # Without this slack, rounding could make two conditions that just meet contradict each other.
     system[-1] -= 1e-14
     target = np.append(np.zeros(rows.shape[1]), 1)
-    residual = system @ nnls(system, target, maxiter=100 * len(limits))[0] - target
+    weights, _ = scipy.optimize.nnls(system, target, maxiter=100 * len(limits))
+    residual = system @ weights - target
     # This entry is −1 / (1 + |z|²), and the caller already holds a solution of length 1.
     if residual[-1] > -0.499:
         raise ValueError("Rounding error kept the solver from sharing the tied places.")
