@@ -19,6 +19,10 @@ class QuietHandler(SimpleHTTPRequestHandler):
     def log_message(self, *args: Any) -> None:
         pass
 
+    def handle(self) -> None:
+        with suppress(ConnectionError):  # the reader left before a file had arrived
+            super().handle()
+
 
 def server(folder: Path, host: str = "127.0.0.1", port: int = 0) -> ThreadingHTTPServer:
     """A server of a folder's files. Port 0 is any that is free."""
