@@ -4,11 +4,13 @@ import os
 import shutil
 import threading
 from contextlib import contextmanager
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import sync_playwright
 
 from publishing import project
+from publishing.site.lite import runtime
 from publishing.site.serve import server
 
 # The first has no windows to draw, and opens a page in half the time.
@@ -23,14 +25,19 @@ def browser():
         stop = pytest.fail if os.environ.get("CI") else pytest.skip
         stop(f"The browser tests need one of these on PATH: {', '.join(BROWSERS)}.")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        # No outside name resolves. Intercepting requests instead would slow every page.
+        reachable = ["127.0.0.1", *[urlsplit(runtime.CDN).hostname] * (not runtime.local_folder())]
+        rules = ", EXCLUDE ".join(["MAP * ~NOTFOUND", *reachable])
+        yield playwright.chromium.launch(
+            executable_path=path, args=[f"--host-resolver-rules={rules}"]
+        )
 
 
 @pytest.fixture
 def visit(browser):
     """Open an address as a new reader.
 
-    The page's ``faults`` gathers errors and requests to anywhere else, which are also blocked.
+    The page's ``faults`` gathers errors and requests to anywhere else.
     """
     contexts = []
 
@@ -41,11 +48,11 @@ def visit(browser):
         page.faults, page.responses = [], []
         home = "/".join(url.split("/")[:3]) + "/"
 
-        def block(route):
-            page.faults.append(f"outside request: {route.request.url}")
-            route.abort()
+        def watch(request):
+            if request.url.startswith("http") and not request.url.startswith(home):
+                page.faults.append(f"outside request: {request.url}")
 
-        page.route(lambda address: not address.startswith(home), block)
+        page.on("request", watch)
         page.on("console", lambda line: line.type == "error" and page.faults.append(line.text))
         page.on("pageerror", lambda error: page.faults.append(str(error)))
         page.on("response", lambda response: page.responses.append(response))

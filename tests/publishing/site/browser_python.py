@@ -36,8 +36,6 @@ def new_reader(browser, site, **options):
     page = context.new_page()
     page.requests = []
     context.on("request", lambda request: page.requests.append(request))
-    allowed = (site, "blob:") if runtime.local_folder() else (site, "blob:", runtime.CDN)
-    context.route(lambda address: not address.startswith(allowed), lambda route: route.abort())
     yield page
     context.close()
 

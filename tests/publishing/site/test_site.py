@@ -125,6 +125,14 @@ def check_accessible_and_fits(page, scheme):
     assert serious == []
 
 
+def test_one_faint_cell_among_many_fails_the_check(site, visit):
+    page = visit(f"{site}/{CHAPTERS[0]}.html")
+    unfold(page)
+    page.locator("article td").last.evaluate("(cell) => (cell.style.color = '#bbb')")
+    with pytest.raises(AssertionError, match="color-contrast"):
+        check_accessible_and_fits(page, "light")
+
+
 def check_sliders(page, source):
     """Each slider in the notebook is on the page, unless a live picture has taken its place."""
     cells = project.read(source).cells if source.is_file() else []
