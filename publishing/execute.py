@@ -7,7 +7,7 @@ import base64
 import os
 import sys
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import gettempdir
 
 import nbformat
 from nbclient import NotebookClient
@@ -19,24 +19,27 @@ WELCOME = project.ROOT / "book" / "welcome.ipynb"
 README_PICTURE = project.ROOT / "book" / "_static" / "paradox.png"
 
 
+def own_sockets() -> Config:
+    """Kernels that start side by side can pick the same port. Windows has only ports."""
+    sockets = {"transport": "ipc", "ip": f"{gettempdir()}/fairnb-kernel-{os.getpid()}"}
+    return Config(KernelManager=Config(sockets if os.name == "posix" else {}))
+
+
 def run(notebook: nbformat.NotebookNode, folder: Path, *, for_site: bool = False) -> None:
     """Fill in a notebook's outputs, with frames for sliders and nothing that varies by run."""
     environment = {**os.environ, "FAIRNB_STATIC": "1", "TQDM_DISABLE": "1"}
     if for_site:
         environment["PYTHONPATH"] = str(project.ROOT)
-    with TemporaryDirectory() as scratch:
-        # Kernels that start side by side can pick the same port. Windows has only ports.
-        sockets = {"transport": "ipc", "ip": f"{scratch}/kernel"} if os.name == "posix" else {}
-        NotebookClient(
-            notebook,
-            config=Config(KernelManager=Config(sockets)),
-            kernel_name="python3",
-            timeout=project.settings()["execute"]["timeout"],
-            record_timing=False,
-            store_widget_state=False,
-            coalesce_streams=True,
-            extra_arguments=["--ext=publishing.site.figures"] if for_site else [],
-        ).execute(cwd=str(folder), env=environment)
+    NotebookClient(
+        notebook,
+        config=own_sockets(),
+        kernel_name="python3",
+        timeout=project.settings()["execute"]["timeout"],
+        record_timing=False,
+        store_widget_state=False,
+        coalesce_streams=True,
+        extra_arguments=["--ext=publishing.site.figures"] if for_site else [],
+    ).execute(cwd=str(folder), env=environment)
     notebook.metadata.language_info.pop("version", None)
 
 

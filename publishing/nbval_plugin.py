@@ -1,6 +1,11 @@
 """A pytest plugin under which nbval honours a cell's trailing semicolon, as Jupyter does."""
 
+from functools import partial
+
+import nbval.kernel
 from nbval.kernel import RunningKernel
+
+from publishing.execute import own_sockets
 
 
 def _execute(kernel: RunningKernel, source: str, allow_stdin: bool | None = None) -> str:
@@ -11,5 +16,6 @@ def _execute(kernel: RunningKernel, source: str, allow_stdin: bool | None = None
 
 
 def pytest_configure() -> None:
-    """Have nbval run cells with their history kept."""
+    """Have nbval run cells with their history kept, and with no ports."""
     RunningKernel.execute_cell_input = _execute
+    nbval.kernel.KernelManager = partial(nbval.kernel.KernelManager, config=own_sockets())

@@ -4,7 +4,7 @@ import pytest
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell
 
-from publishing import project, solutions
+from publishing import execute, project, solutions
 from tests.chapter_outputs import assert_as_stored
 from tests.legibility import MEASURE_LABELS, SMALLEST_POINTS
 
@@ -18,7 +18,7 @@ def test_a_chapter_gives_its_stored_numbers_with_no_warning_and_legible_slides(
     monkeypatch.setenv("TQDM_DISABLE", "1")
     stored, fresh = project.read(path), solutions.as_code(project.read(path))
     fresh.cells.insert(0, new_code_cell(MEASURE_LABELS))
-    client = NotebookClient(fresh, timeout=300, coalesce_streams=True)
+    client = NotebookClient(fresh, config=execute.own_sockets(), timeout=300, coalesce_streams=True)
     # nbclient's stand-in for an output widget can hang it (jupyter/nbclient, number 312). Without
     # one, a slider's picture lands in its cell.
     client.comm_open_handlers["jupyter.widget"] = lambda message: None
