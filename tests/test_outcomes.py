@@ -251,7 +251,7 @@ def test_refusals(changes, options, message):
 )
 def test_blanks_beside_one_outcome_are_refused(mark, blank, selected, missing):
     data = applicants().assign(hired=[mark, blank, blank] * 100)
-    with pytest.raises(ValueError, match=r"200 blank.*prepare\(data, merge=\{'hired': \{None:"):
+    with pytest.raises(ValueError, match=r"200 missing.*prepare\(data, merge=\{'hired': \{None:"):
         audit_outcomes(data, **OPTIONS, selected=selected, missing=missing)
     filled = prepare(data, merge={"hired": {None: "other"}})
     assert audit_outcomes(filled, **OPTIONS, selected=mark).summary.startswith("100 of 300")

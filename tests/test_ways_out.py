@@ -207,3 +207,52 @@ def test_a_dominated_unit_scores_1_and_is_not_called_efficient(sample):
     assert result.efficiency["E"] == 1 and "efficient" not in repr(result)
     assert result.peers("E").to_dict() == result.peers("A").to_dict() == pytest.approx({"A": 1})
     assert "E" not in result.peers("D")
+
+
+def test_blank_outcomes_beside_withdrawals_are_first_offered_as_rejections():
+    hired = ["Yes"] * 18 + [None] * 80 + ["Withdrew"] * 2 + ["Yes"] * 45 + [None] * 55
+    data = pd.DataFrame({"sex": ["F"] * 100 + ["M"] * 100, "hired": hired})
+    roles = {"outcome": "hired", "selected": "Yes", "attributes": "sex"}
+    mended = prepare(data, merge=advised_merge(refusal(audit_outcomes, data, **roles)))
+    assert audit_outcomes(mended, **roles).tables["sex"].loc["F", "ratio"] == pytest.approx(0.4)
+
+
+def test_a_pivot_tables_empty_count_is_offered_as_zero():
+    data = pd.DataFrame({"sex": list("FXM"), "applied": [100, 20, 100], "hired": [30, None, 32]})
+    roles = {"outcome": "hired", "applicants": "applied", "attributes": "sex"}
+    mended = prepare(data, merge=advised_merge(refusal(audit_outcomes, data, **roles)))
+    assert audit_outcomes(mended, **roles).tables["sex"].loc["X", "ratio"] == 0
+    mended.loc[1, "sex"] = None
+    assert "has 1 missing value," in refusal(audit_outcomes, mended, **roles)
+
+
+def test_y_beside_yes_is_no_rejection():
+    data = pd.DataFrame(
+        {"sex": list("FFFMMM") * 5, "hired": ["Y", "Yes", "No", "Yes", "Yes", "No"] * 5}
+    )
+    roles = {"outcome": "hired", "attributes": "sex"}
+    assert "list every one" in refusal(audit_outcomes, data, selected="Yes", **roles)
+    assert audit_outcomes(data, selected=["Y", "Yes"], **roles).tables["sex"]["ratio"].min() == 1
+
+
+@pytest.mark.parametrize(
+    ("label", "unknown"),
+    [
+        ("(blank)", True),
+        ("Did not disclose", True),
+        ("I'd rather not say", True),
+        ("Information refused", True),
+        ("Not Available", True),
+        ("Unknown/Declined", True),
+        ("Opt Out", True),
+        ("NULL", True),
+        ("Prefer not to disclose (United States of America)", True),
+        ("Did not graduate", False),
+        ("Not Hispanic or Latino (United States of America)", False),
+        ("Other/Unknown", False),
+    ],
+)
+def test_a_systems_word_for_no_answer_is_never_the_reference(label, unknown):
+    data = pd.DataFrame({"g": ["F", "M", label], "applied": [100, 100, 20], "hired": [30, 32, 12]})
+    table = audit_outcomes(data, outcome="hired", applicants="applied", attributes="g").tables["g"]
+    assert table.loc["F", "reference"] == ("M" if unknown else label)

@@ -13,11 +13,16 @@ from fairnb._common.arrays import Codes, Floats, Mask
 MISSING_LABEL = "(missing)"
 DIGITS = 12  # a weighted sum of marks is right to about 15, so the rest is rounding error
 # "None" and "NA" are not here, as they may be real labels.
-_NON_ANSWER = re.compile(
-    r"\(missing\)|[-–—?]+|n/a|unknown|no (answer|response)|declined?|(prefer(s|red)? not|declined?"
-    r"|cho+se not|do(es)? ?n.t (wish|want)) to [\w -]+|(not |un)(answered|declared|disclosed|given"
-    r"|known|provided|recorded|reported|specified|stated)"
+_NO_ANSWER = (
+    r"\((missing|blank|empty)\)|[-–—?]+|n/a|null|unknown|no (answer|response)|opt(ed)?.out"
+    r"|(information )?(declined?|refused)( to [\w -]+)?"
+    r"|(prefer(s|red)? not|cho+se not|d(o|oes|id) ?n.t (wish|want)) to [\w -]+"
+    r"|((would |i.d )?rather|did) ?n.t (say|answer|disclose|respond|(self.)?identify)"
+    r"|(not |un)(answered|available|declared|disclosed|given|known|provided|recorded|reported"
+    r"|specified|stated)"
 )
+# Some systems join two of those, or add the country.
+_NON_ANSWER = re.compile(rf"({_NO_ANSWER})( ?/ ?({_NO_ANSWER}))*( \(.+\))?")
 _DRESSED_NUMBER = r"(?:[-+−–( $€£¥₹%]|US\$|USD|EUR|GBP|CHF|CAD|AUD)*"
 
 

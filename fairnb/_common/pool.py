@@ -158,7 +158,9 @@ def amounts(data: pd.DataFrame, name: Hashable | None, *, whole: bool) -> Floats
     if name is None:
         return np.broadcast_to(1.0, len(data))  # ones that take no memory
     values = numbers(data, name)
-    refuse(data[name], np.isnan(values), "missing", "Fill them in or remove those rows.")
+    zeros = f"If a blank means 0, use fairnb.tables.prepare(data, merge={ {name: {None: 0}} })."
+    way_out = zeros if whole else "Fill them in or remove those rows."
+    refuse(data[name], np.isnan(values), "missing", way_out)
     refuse(data[name], values < 0, "negative", "Correct or remove those rows.")
     if whole:
         way_out = "Counts are whole numbers of people; for weights, use survey_weights."

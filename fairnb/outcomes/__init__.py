@@ -13,7 +13,7 @@ from fairnb import wording
 from fairnb._common.arrays import Codes
 from fairnb._common.columns import column, encode, identities, is_unknown, with_flag
 from fairnb._common.luck import LUCK
-from fairnb._common.pool import Missing, Pool, check_pool, snapshot
+from fairnb._common.pool import Missing, Pool, amounts, check_pool, snapshot
 from fairnb.outcomes import _checks, _rates, _verdicts
 from fairnb.outcomes._verdicts import Breakdown
 from fairnb.wording import quoted
@@ -99,6 +99,8 @@ def audit_outcomes(
             raise ValueError(
                 "With applicants=, the outcome is a count: omit counts= and selected=."
             )
+        # Before each row becomes two, so that a refusal counts them rightly.
+        check_pool(data, score=applicants, attributes=names, counts=applicants, missing=missing)
         data, counts = _checks.split_applicants(data, outcome, applicants), applicants
     elif id is not None:
         identities(data, id, within=strata)
@@ -108,7 +110,7 @@ def audit_outcomes(
     flagged = with_flag(data, outcome, yes)
     if yes is not None:
         _checks.check_selected(column(data, outcome), yes)
-    _checks.check_blanks(outcome, flagged[outcome])
+    _checks.check_blanks(flagged[outcome][amounts(data, counts, whole=True) > 0], missing)
     if strata is not None:
         # Hundreds of small strata are no ID column, so the validator sees only which are missing.
         flagged[strata] = np.where(encode(column(data, strata))[0] < 0, np.nan, 0)

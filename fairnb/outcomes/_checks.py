@@ -21,6 +21,8 @@ from fairnb._common.counts import check_people
 from fairnb._common.pool import amounts
 from fairnb.outcomes._rates import totals
 
+_YES = {"y", "yes", "true"}
+
 
 def split_applicants(data: pd.DataFrame, outcome: str, applicants: str) -> pd.DataFrame:
     """Give each row of applicants and hires a row for those selected, and one for the rest."""
@@ -49,23 +51,29 @@ def check_rows(data: pd.DataFrame, outcome: str, groups: list[Any], counts: str 
             )
 
 
-def check_blanks(name: str, flags: pd.Series) -> None:
-    """Refuse a column in which only one outcome is marked: its blanks are the other one."""
-    if flags.hasnans and flags.nunique() == 1:
-        marked, other = ("selected", "not selected")[:: 1 if flags.max() else -1]
-        raise ValueError(
-            f"Column {name!r} has {flags.isna().sum():,} blank(s), and all its other values mean "
-            f"{marked}, so dropping the blanks would leave nothing to compare. If a blank means "
-            f"{other}, say so with fairnb.tables.prepare(data, merge={{{name!r}: "
-            f"{{None: {other!r}}}}}), and name the value that means selected in selected=."
-        )
+def check_blanks(flags: pd.Series, missing: str) -> None:
+    """Refuse blank outcomes, unless they are to be dropped and both outcomes would remain."""
+    one_kind = flags.nunique() == 1
+    meaning = "selected" if one_kind and not flags.max() else "not selected"
+    way_out = (
+        f"If a blank means {meaning}, say so with fairnb.tables.prepare(data, merge="
+        f"{ {flags.name: {None: meaning}} }), and name the value that means selected in selected=. "
+    )
+    if one_kind:
+        way_out += "Dropping the blanks would leave one outcome, and nothing to compare."
+    else:
+        way_out += "Only if those cases are still open, pass missing='drop'."
+    if one_kind or missing != "drop":
+        refuse(flags, flags.isna().to_numpy(), "missing", way_out)
 
 
 def check_selected(outcomes: pd.Series, yes: list[Any]) -> None:
     """Refuse a likely slip in `selected`."""
     values = encode(outcomes)[1].tolist()
     no = [value for value in values if value not in yes and str(value).strip()]
-    if alike := [value for value in no if squeezed(value) in map(squeezed, yes)]:
+    words = {*map(squeezed, yes)}
+    words |= _YES if words & _YES else set()
+    if alike := [value for value in no if squeezed(value) in words]:
         raise ValueError(
             f"Column {outcomes.name!r} has {outcomes.isin(alike).sum():,} value(s) such as "
             f"{alike[0]!r}, which is nearly but not exactly in selected={yes}. Use one spelling, "

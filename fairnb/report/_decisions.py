@@ -59,9 +59,7 @@ def sections(result: Outcomes, shield: Shield) -> Sections:
         opening = f"There are {shield.words(people)} people."
     elif chosen in (0, people):
         return {"In short": [opening]}
-    # Beside a hidden group, even which outcomes are common could depend on its members.
-    common = result._outcomes.index[(result._outcomes >= shield.min_size) & (not shield.rounds)]
-    if reading := _verdicts.reading(result._selected, common):
+    if reading := _verdicts.reading(result._selected, shield.outcomes(result)):
         reading += " Any other outcome counts as not selected."
     within = f"Within each “{result.strata}”"
     body: Sections = {

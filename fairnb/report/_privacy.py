@@ -41,6 +41,15 @@ class Shield:
             return f"fewer than {max(self.min_size, BASE * self.rounds)}"
         return f"{'about ' * self.rounds}{self.count(people):,.0f}"
 
+    def outcomes(self, result: Outcomes) -> pd.Index:
+        """The outcomes that may be named."""
+        people = result._outcomes
+        if not self.rounds:
+            return people.index[people >= self.min_size]
+        # Naming a lone word for not selected would warn of no slip, and would bound its count.
+        common = people.index[self.count(people) >= self.min_size + BASE]
+        return common if (~common.isin(result._selected)).sum() > 1 else common[:0]
+
     def breakdown(self, result: Outcomes, name: str) -> Breakdown:
         """An audit's tables. In a row marked ``partial``, only a warning is a verdict."""
         found = result._breakdown(name)
@@ -123,7 +132,7 @@ class Shield:
         sizes = dict(choice.rows) | dict(pd.Series(people).groupby(np.array(labels)).sum())
         rare = [
             label
-            for label in [*choice.labels, *choice.labels.values()]
+            for label in filter(None, [*choice.labels, *choice.labels.values()])
             if min(sizes.get(label, 0), sizes.get(choice.labels.get(label), np.inf)) < self.min_size
         ]
         hidden = dict.fromkeys(rare if self.min_size > 1 else [], RARE)

@@ -131,6 +131,7 @@ def read_table(
     if totals != "keep":
         body = _people.without_totals(body, totals, pad, notes)
     _delimited.check_widths(body, found.widths, header, pad)
+    _workbook.check_merged(body, found.continued, picked)
 
     verbatim = set(map(fold, picked if as_text is True else _names(as_text)))
     if unknown := verbatim - set(map(fold, picked)):

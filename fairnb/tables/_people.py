@@ -77,11 +77,21 @@ def without_clutter(body: Body, header_stated: bool, notes: list[Note]) -> Body:
 
 
 def _repeats(body: Body) -> Mask:
-    same = np.ones(len(body.rows), dtype=bool)
+    """Rows that have every heading in its place. One that has them out of place is refused."""
+    same, strays = np.ones(len(body.rows), dtype=bool), np.zeros(len(body.rows), dtype=int)
     for at, name in enumerate(body.names):
         codes, values = body.column(at)
-        heading = re.sub(r"^column \d+$", "", name).lower()
-        same &= (values["text"].str.lower() == heading).to_numpy(dtype=bool)[codes]
+        text = values["text"].str.lower()
+        if not re.fullmatch(r"column \d+", name):
+            same &= (text == name.lower()).to_numpy(dtype=bool)[codes]
+        if values["filled"].sum() > 1:  # a column of ticks may hold nothing but its own name
+            strays += (text.isin(map(fold, body.names)) & values["word"]).to_numpy(bool)[codes]
+    strays[:2] = 0  # those may be a survey's questions
+    if (odd := ~same & (strays > max(1, len(body.names) / 2))).any():
+        raise ValueError(
+            f"There seems to be a second header, unlike the first ({body[odd].quote()}). Put the "
+            "rows under it in the first header's columns, and delete it."
+        )
     return same
 
 
@@ -143,7 +153,7 @@ def without_totals(body: Body, totals: str, pad: bool, notes: list[Note]) -> Bod
     usual = shape.given[~(found | shape.closing)]
     doubts = shape.closing & shape.gappy & shape.words.any(axis=1) & ~(found | shape.familiar)
     doubts[doubts] = [not (usual == cells).all(axis=1).any() for cells in shape.given[doubts]]
-    doubts |= shape.closing & shape.nameless & ~found
+    doubts |= ((shape.closing & shape.nameless) | _appendix(body, shape)) & ~found
     if doubts.any() and not pad:
         raise ValueError(
             f"The table ends in what could be a note or a person ({body[doubts].quote()}). Delete "
@@ -152,6 +162,14 @@ def without_totals(body: Body, totals: str, pad: bool, notes: list[Note]) -> Bod
     if found.any():
         notes.append(Note("Left out total rows", body[found].quote()))
     return body[~found]
+
+
+def _appendix(body: Body, shape: Shape) -> Mask:
+    """Rows under a late gap that lack the first cell, or have a number among words, as no other."""
+    start = np.flatnonzero(np.diff(body.rows) > 1).max(initial=-1) + 1
+    marks = np.column_stack([~shape.filled[:, 0], body.of("number")])
+    late = len(marks) - start < min(CLOSING, start)
+    return (marks & ~marks[:start].any(axis=0)).any(axis=1) & late
 
 
 def _totals(body: Body, shape: Shape) -> Mask:
@@ -168,9 +186,15 @@ def _totals(body: Body, shape: Shape) -> Mask:
             above, means = numbers[:at][(alike & ~found)[:at]], odd[at] | ~shape.familiar[at]
             found[at] |= _sums_up(numbers[at], above, means=means, loosely=shape.strange[at])
         start = at + 1 if found[at] else start
-    found[~found] = _margins(
-        np.nan_to_num(numbers[~found], posinf=0), shape.outlines[~found][:, shape.words.any(axis=0)]
-    )
+    numbers = np.nan_to_num(numbers[:, np.isfinite(numbers).any(axis=0)], posinf=0)
+    found[~found] = _margins(numbers[~found], shape.outlines[:, shape.words.any(axis=0)][~found])
+    lone_total = found[-1] and found.sum() == 1 and len(found) > 4 and numbers[-1].sum() >= 10
+    if lone_total and any(np.allclose(numbers[:-1].sum(axis=0), n * numbers[-1]) for n in (2, 3)):
+        raise ValueError(
+            f"The rows add up to a multiple of the total in row {body.rows[-1]}, so some are "
+            "subtotals, as in a pivot table's compact form. Show it in tabular form, with its "
+            "labels repeated, so that each kind of label has its own column."
+        )
     return found
 
 

@@ -38,6 +38,7 @@ class Sheet(NamedTuple):
     cells: pd.DataFrame
     widths: pd.Series | None = None  # how many cells each row of a text file had
     merged: Sequence[tuple[int, int, int]] = ()  # each row of a merge, and its outer columns
+    continued: pd.DataFrame | None = None  # whether each cell is merged with the one above
 
 
 @dataclass(frozen=True)

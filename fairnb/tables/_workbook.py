@@ -7,6 +7,7 @@ from typing import Any
 from xml.etree.ElementTree import fromstring
 from zipfile import ZipFile
 
+import numpy as np
 import pandas as pd
 
 from fairnb.tables import _content
@@ -65,6 +66,19 @@ def check_calculated(body: Body, columns: dict[str, int]) -> None:
             )
 
 
+def check_merged(body: Body, continued: pd.DataFrame | None, columns: dict[str, int]) -> None:
+    """Refuse rows that, in these columns, are only the lower part of the row above."""
+    if continued is None or not 1 < len(columns) < len(body.names):
+        return
+    lower = continued.loc[body.rows, body.codes.columns[[*columns.values()]]].all(axis=1)
+    if lower.any():
+        raise ValueError(
+            f"All of {list(columns)} are merged with the row above, in "
+            f"{rows_named(body.rows[lower])}. If a merged block is one person, delete the columns "
+            "that are not merged, in a copy. If each row is one, also read a column of their ids."
+        )
+
+
 def _sheet_xml(archive: ZipFile, name: str) -> bytes:
     """A sheet as it is stored, for what calamine does not report: its formulas and extent."""
     sheets = fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet")
@@ -110,10 +124,12 @@ def _uncalculated(xml: bytes, book: bytes) -> list[tuple[int, int]]:
 def _filled_down(grid: Any, ranges: list[tuple[tuple[int, int], tuple[int, int]]]) -> Sheet:
     """Fill merged cells downwards. Across must wait, or a title would pass for a row of cells."""
     # A row with nothing of its own is only the lower half of the row above.
-    in_use, merged = (grid != "").any(axis=1), []
+    in_use, merged, continued = (grid != "").any(axis=1), [], np.zeros(grid.shape, dtype=bool)
     for (top, left), (bottom, right) in ranges:
+        continued[top + 1 : bottom + 1, left : right + 1] = True
         for at in range(top, min(bottom + 1, len(grid))):
             if in_use[at] and left < grid.shape[1]:
                 grid[at, left] = grid[top, left]
                 merged.append((at + 1, left, right))
-    return Sheet(pd.DataFrame(grid, range(1, len(grid) + 1), dtype=object), None, merged)
+    cells = pd.DataFrame(grid, range(1, len(grid) + 1), dtype=object)
+    return Sheet(cells, None, merged, pd.DataFrame(continued, cells.index))

@@ -11,6 +11,7 @@ from nbformat.v4 import new_code_cell
 
 from fairnb import audit, datasets
 from publishing import execute, project
+from tests.notebooks.edits import edited
 
 YOUR_DATA = project.ROOT / "notebooks" / "14_your_data.ipynb"
 PICTURES = ["your-curves", "your-slider"]
@@ -183,7 +184,7 @@ DATES = {"born": "%d/%m/%Y"}
     assert "'born' has '2/3/1999'" in outputs["again-2"]
     assert "leave them out of reserved" in outputs["again-8"]
     assert "'total' has 'AB'" in outputs["again-12"]
-    assert "Fill in ['born']" in outputs["again-17"]
+    assert "Fill in ['born'] for ['008']" in outputs["again-17"]
     saved = {file.name for file in (tmp_path / "lists").glob("seats*.xlsx")}
     assert saved == {"seats-confidential.xlsx"}
     book = pd.read_excel(tmp_path / "lists" / saved.pop(), None, dtype=object, engine="openpyxl")
@@ -191,3 +192,26 @@ DATES = {"born": "%d/%m/%Y"}
     assert seats == {"009": "open", "008": "open", "011": "SC"}
     assert book["Left out"]["“roll”"].tolist() == ["010"]
     assert "rank by highest total, then lowest born" in book["Summary"].to_csv()
+
+
+@pytest.mark.parametrize(
+    ("values", "form"),
+    [
+        (["03/04/67", "02/04/85", "01/01/05"], "%d/%m/%y"),
+        (["1967-04-03", "1985-04-02", "2005-01-01"], "%d/%m/%Y"),  # as Excel's dates are read
+        (["2026/UG/9", "2026/UG/010", "2026/UG/100"], None),
+    ],
+)
+def test_a_tie_break_sorts_as_a_clerk_would(values, form):
+    cells = project.read(YOUR_DATA).cells
+    names = {"pd": pd, "DATES": {"x": form} if form else {}}
+    exec(next(cell.source for cell in cells if cell.id == "sortable"), names)
+    keys = names["sortable"](pd.Series([*values, None], name="x"))
+    assert keys.rank().fillna(0).tolist() == [1, 2, 3, 0]
+
+
+def test_marks_with_leading_zeros_are_scores(tmp_path):
+    rows = "Metro,low,08\nRural,high,15\nMetro,high,12\nRural,low,09\n" * 10
+    (file := tmp_path / "marks.csv").write_text(f"place,family,score\n{rows}")
+    data = edited(14, {'example_file("nls")': repr(str(file))}, until="read").names["data"]
+    assert data["score"].head(4).tolist() == [8, 15, 12, 9]

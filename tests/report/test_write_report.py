@@ -180,6 +180,13 @@ def test_a_rare_outcome_is_not_named(written):
     assert "not selected: “out”. Any other" in text and "Deceased" not in text
 
 
+def test_a_common_second_word_for_an_outcome_is_named_beside_a_hidden_group(written):
+    outcomes = ["Hired"] * 30 + ["Hired - Internal"] * 15 + ["No"] * 70 + ["Deceased"]
+    data = pd.DataFrame({"sex": ["F", "M"] * 57 + ["F", "X"], "y": outcomes})
+    text = written(audit_outcomes(data, outcome="y", selected="Hired", attributes="sex")).text
+    assert "not selected: “Hired - Internal” and “No”." in text and "Deceased" not in text
+
+
 def test_the_limits_quoted_for_the_rules_are_those_that_were_used(written):
     pool = Model().sample(500).eval("perceived = perceived + 10")
     remedies = compare(pool, **MODEL, floor=0.5, max_boost=1.25)

@@ -321,3 +321,31 @@ def test_a_cell_of_several_lines_is_one_row_as_in_a_spreadsheet(save):
     rows = [["name", "remark"], ["Ann", "late,\nbut\ngood"], ["Bo", "ok"], ["Cy", "ok"]]
     table = read(save([*rows, ["Di", "ok"], ["Ed", "ok"]]), None, skip_rows=[5])
     assert table["name"].tolist() == ["Ann", "Bo", "Cy", "Ed"]
+
+
+@pytest.mark.parametrize(
+    "summary", [[["", "F", 20], ["", "M", 20]], [["Hires", "F", 20], ["Hires", "M", 20]]]
+)
+def test_a_summary_set_apart_under_the_table_is_refused(save, summary):
+    people = [[100 + i, "FM"[i % 2], ["Yes", "No", "No"][i % 3]] for i in range(30)]
+    content = save([["id", "sex", "hired"], *people, ["", "", ""], *summary])
+    with pytest.raises(ValueError, match=r"skip_rows=\[33, 34\]"):
+        read(content, None)
+    assert read(content, None, skip_rows=[33, 34]).to_numpy().tolist() == people
+
+
+def test_a_second_exports_header_is_no_person(save):
+    first = [[*row, ""] for row in [COLUMNS, *PEOPLE]]
+    second = [[*COLUMNS, "notes"], *([*row, "late"] for row in PEOPLE)]
+    assert read(save([*first, *second])).to_numpy().tolist() == PEOPLE * 2
+    swapped = [[row[1], row[0], row[2]] for row in [COLUMNS, *PEOPLE[:3]]]
+    with pytest.raises(ValueError, match="second header.*row 9"):
+        read(save([COLUMNS, *PEOPLE, *swapped]))
+
+
+@pytest.mark.parametrize("totals", ["raise", "drop"])
+def test_a_compact_pivot_table_does_not_count_everyone_twice(save, totals):
+    rows = [["Sales", 100, 30], ["F", 40, 10], ["M", 60, 20], ["IT", 80, 20], ["F", 30, 5]]
+    rows = [["Row Labels", "applied", "hired"], *rows, ["M", 50, 15], ["Grand Total", 180, 50]]
+    with pytest.raises(ValueError, match="row 8.*tabular form"):
+        read(save(rows), None, totals=totals)

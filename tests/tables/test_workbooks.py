@@ -40,6 +40,15 @@ def test_merged_cells_are_filled_down_across_and_in_blocks(columns):
     }
 
 
+def test_a_person_merged_over_several_interviews_is_not_several_people():
+    rows = [["sex", "hired", "panel"], ["", "", "Ann"], ["", "", "Bo"], ["M", "no", "Ann"]]
+    spans = {"A2_A3": "F", "B2_B3": "yes"}
+    with pytest.raises(ValueError, match="merged with the row above, in row 3.*delete the col"):
+        read(merged(rows, **spans), ["sex", "hired"])
+    table = read(merged([row[:2] for row in rows], **spans), ["sex", "hired"])
+    assert table.to_numpy().tolist() == [["F", "yes"], ["M", "no"]]
+
+
 def test_a_person_on_two_merged_rows_is_one_person():
     content = merged([["a", "b"], [], [], ["M", 2]], A2_A3="F", B2_B3=1)
     assert read(content, None).to_numpy().tolist() == [["F", 1], ["M", 2]]
