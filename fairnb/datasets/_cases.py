@@ -16,7 +16,7 @@ from fairnb.datasets._recipes.sample import Sample, Tables
 from fairnb.datasets._recipes.summaries import Roles
 from fairnb.datasets._shipped import check_name
 from fairnb.datasets._sources import SOURCES
-from fairnb.datasets._storage import STORED, agree, from_text, read_folder, to_text
+from fairnb.datasets._storage import STORED, agree, from_text, read_folder, to_text, with_levels
 
 Paths = str | Path | Sequence[str | Path]
 
@@ -179,7 +179,7 @@ def _computed(name: str, *files: tuple[Path, str]) -> tuple[pd.DataFrame, dict[s
 
 def _restore(name: str, text: str, roles: Roles | None) -> pd.DataFrame | pd.Series:
     attributes = [roles.visible, roles.hidden] if roles else []
-    table = from_text(text, attributes)
+    table = with_levels(from_text(text), attributes)
     if name == "facts":
         return table.astype(object).iloc[0].rename("value")
     if name in INDEXED_BY_SUBGROUP:

@@ -4,25 +4,9 @@ from collections.abc import Collection
 
 import pandas as pd
 
-from fairnb.datasets._storage import BUNDLED, PRINTED, from_text
+from fairnb.datasets._storage import BUNDLED, PRINTED, with_levels
 
-# Each bundled table's columns of groups, and each printed table's index.
-ATTRIBUTES = {
-    "compas": ["sex", "race"],
-    "nls": ["place", "family"],
-    "gss": ["gender", "hours"],
-    "phds": ["gender", "prestige", "mentor"],
-    "berkeley": ["gender", "department"],
-    "florida": ["defendant", "victim"],
-    "ricci": ["race", "position"],
-    "ufrgs": ["gender"],
-    "lsac": ["race", "sex"],
-    "compas_two_year": ["race", "sex"],
-    "resumes": ["name", "gender", "quality"],
-    "nls_traits": ["race"],
-    "ufrgs_exams": ["gender"],
-    "lsac_scores": ["race"],
-}
+BUNDLED_NAMES = sorted(path.stem for path in BUNDLED.glob("*.csv") if path.stem != "steps")
 PRINTED_INDEX = {
     "pdei_table2": "occupation",
     "pdei_table3": "occupation",
@@ -61,10 +45,11 @@ def load(name: str) -> pd.DataFrame:
     0    Men          A      True    512
     1    Men          A     False    313
     """
-    check_name(name, [*ATTRIBUTES, *PRINTED_INDEX], "table")
+    check_name(name, [*BUNDLED_NAMES, *PRINTED_INDEX], "table")
     if name in PRINTED_INDEX:
         return pd.read_csv(PRINTED / f"{name}.csv", index_col=PRINTED_INDEX[name])
-    return from_text((BUNDLED / f"{name}.csv").read_text("utf-8"), ATTRIBUTES[name])
+    table = pd.read_csv(BUNDLED / f"{name}.csv")
+    return with_levels(table, table.select_dtypes(exclude=["number", "bool"]).columns)
 
 
 def steps(name: str) -> pd.DataFrame:
@@ -78,7 +63,7 @@ def steps(name: str) -> pd.DataFrame:
     1  2963       47
     2  2617      346
     """
-    check_name(name, ATTRIBUTES, "bundled table")
+    check_name(name, BUNDLED_NAMES, "bundled table")
     table = pd.read_csv(BUNDLED / "steps.csv", index_col="table")
     return table.loc[[name]].reset_index(drop=True)
 

@@ -20,10 +20,13 @@ def to_text(table: pd.DataFrame) -> str:
     )
 
 
-def from_text(text: str, categories: Collection[str] = ()) -> pd.DataFrame:
-    """Read CSV. The columns in `categories` get their levels in order of first appearance."""
-    table = pd.read_csv(StringIO(text))
-    for name in table.columns.intersection(list(categories)):
+def from_text(text: str) -> pd.DataFrame:
+    return pd.read_csv(StringIO(text))
+
+
+def with_levels(table: pd.DataFrame, groups: Collection[str]) -> pd.DataFrame:
+    """Make the columns of `groups` categorical, with levels in order of first appearance."""
+    for name in table.columns.intersection(list(groups)):
         table[name] = pd.Categorical(table[name], table[name].unique())
     return table
 

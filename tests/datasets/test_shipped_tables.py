@@ -6,7 +6,7 @@ import pytest
 
 import fairnb
 from fairnb.datasets import SOURCES, load, steps
-from fairnb.datasets._shipped import ATTRIBUTES, PRINTED_INDEX
+from fairnb.datasets._shipped import BUNDLED_NAMES, PRINTED_INDEX
 
 RACES = ["White", "Black or African American", "Asian", "Hispanic or Latino"]
 GENDERS = ["Women", "Men"]
@@ -45,12 +45,12 @@ def test_audit_matches_an_independent_computation(name, visible, hidden):
 
 @pytest.mark.parametrize("name", SCORES)
 def test_the_higher_scoring_group_comes_first(name):
-    for attribute in ATTRIBUTES[name]:
+    for attribute in load(name).select_dtypes("category"):
         first, second = people(name).groupby(attribute, observed=True)[SCORES[name]].mean()
         assert first > second, attribute
 
 
-@pytest.mark.parametrize("name", ATTRIBUTES)
+@pytest.mark.parametrize("name", BUNDLED_NAMES)
 def test_steps_account_for_everyone(name):
     table, history = load(name), steps(name)
     size = table["count"].sum() if "count" in table else len(table)
@@ -115,7 +115,7 @@ def test_hospitals_give_their_published_efficiency():
     pd.testing.assert_series_equal(ours.efficiency.round(3), table["ccr"], check_names=False)
 
 
-@pytest.mark.parametrize("name", [*ATTRIBUTES, *PRINTED_INDEX])
+@pytest.mark.parametrize("name", [*BUNDLED_NAMES, *PRINTED_INDEX])
 def test_every_table_has_its_credit(name):
     source = SOURCES["compas_general" if name == "compas" else name]
     assert source.kind == ("printed" if name in PRINTED_INDEX else "bundled")
