@@ -32,18 +32,11 @@ def check(exercise: str, answer: object) -> None:
         return
     if exercise not in key:
         raise ValueError(f"There is no exercise {exercise!r}. Name one as text, such as '1.1'.")
-    wanted, within = np.ravel(key[exercise]["answer"]), key[exercise].get("within", 0)
-    print(
-        _reply(
-            list(answer) if isinstance(answer, set) else answer,
-            wanted,
-            within,
-            key[exercise]["hint"],
-        )
-    )
+    print(_reply(list(answer) if isinstance(answer, set) else answer, key[exercise]))
 
 
-def _reply(answer: object, wanted: np.ndarray, within: float, hint: str) -> str:
+def _reply(answer: object, entry: dict[str, Any]) -> str:
+    wanted, within = np.ravel(entry["answer"]), entry.get("within", 0)
     if answer is None:
         return "Not yet: replace None with your answer."
     readings = _readings(answer, wanted) if isinstance(answer, str) else [answer]
@@ -61,7 +54,7 @@ def _reply(answer: object, wanted: np.ndarray, within: float, hint: str) -> str:
         return "Not yet, but close: give a fraction, such as 0.25 for 25%."
     if largest > 0 and near(-1):
         return "Not yet, but close: check the sign."
-    return f"Not yet. {hint}"
+    return f"Not yet. {entry['hint']}"
 
 
 def _readings(typed: str, wanted: np.ndarray) -> list[object]:
