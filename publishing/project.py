@@ -1,7 +1,6 @@
 """Where the book's sources are, and the settings that its tools share."""
 
 import re
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -13,30 +12,20 @@ SITE = ROOT / "_build" / "html"
 COURSE = ROOT / "_build" / "course"
 
 
-@dataclass(frozen=True)
-class Repository:
-    """The book's home on GitHub, which is the only host that Colab opens notebooks from."""
-
-    url: str
-    branch: str
-
-    def __post_init__(self) -> None:
-        if not re.fullmatch(r"https://github\.com/[\w-]+/[\w.-]+(?<!\.git)", self.url):
-            raise ValueError(
-                f"repository.url in _config.yml is {self.url!r}. Write it as "
-                "https://github.com/OWNER/NAME, without .git or a last slash, or leave it empty."
-            )
-
-
 def settings() -> dict[str, Any]:
     """Read ``_config.yml``."""
     return yaml.safe_load((ROOT / "_config.yml").read_text("utf-8"))
 
 
-def repository() -> Repository | None:
-    """Give the repository that ``_config.yml`` names, or None while its address is unset."""
-    setting = settings()["repository"]
-    return Repository(setting["url"], setting["branch"]) if setting["url"] else None
+def repository() -> str:
+    """Give the book's address, if it is set. Colab opens notebooks only from GitHub."""
+    url = settings()["repository"]["url"]
+    if url and not re.fullmatch(r"https://github\.com/[\w-]+/[\w.-]+(?<!\.git)", url):
+        raise ValueError(
+            f"repository.url in _config.yml is {url!r}. Write it as "
+            "https://github.com/OWNER/NAME, without .git or a last slash, or leave it empty."
+        )
+    return url
 
 
 def chapters() -> list[Path]:

@@ -22,14 +22,13 @@ WITHOUT_ADDRESS = """\
 # Elsewhere, run `pip install .` in a copy of the book's repository."""
 
 
-def source(repository: project.Repository | None) -> str:
+def source() -> str:
     """Give the text of the set-up cell."""
-    if repository is None:
-        return WITHOUT_ADDRESS
-    return WITH_ADDRESS.format(url=repository.url, branch=repository.branch)
+    address = project.settings()["repository"]
+    return WITH_ADDRESS.format(**address) if project.repository() else WITHOUT_ADDRESS
 
 
-def update(path: Path, repository: project.Repository | None) -> None:
+def update(path: Path) -> None:
     """Rewrite a notebook's set-up cell, or add one before its first code cell."""
     notebook = project.read(path)
     cell = next((cell for cell in notebook.cells if "setup" in project.tags(cell)), None)
@@ -37,11 +36,11 @@ def update(path: Path, repository: project.Repository | None) -> None:
         cell = nbformat.v4.new_code_cell(id="setup", metadata={"tags": ["setup"]})
         kinds = [cell.cell_type for cell in notebook.cells]
         notebook.cells.insert(kinds.index("code") if "code" in kinds else len(kinds), cell)
-    if cell.source != source(repository):
-        cell.source = source(repository)
+    if cell.source != source():
+        cell.source = source()
         nbformat.write(notebook, path)
 
 
 if __name__ == "__main__":
     for path in [Path(name) for name in sys.argv[1:]] or project.notebooks():
-        update(path, project.repository())
+        update(path)

@@ -104,7 +104,7 @@ def build(seeds: list[int], folder: Path) -> None:
 def _save(notebook: nbformat.NotebookNode, path: Path, seed: int) -> None:
     notebook.cells[0].source += "\n\n" + SEED_LINE.format(seed)
     nbformat.write(notebook, path)
-    setup_cells.update(path, project.repository())
+    setup_cells.update(path)
 
 
 def _written(answer: object) -> str:

@@ -45,7 +45,7 @@ def test_notebook_was_run_from_top_to_bottom(path):
 def test_setup_cell_follows_the_repository_address(path):
     first = code_cells(path)[0]
     assert code_cells(path, "setup") == [first]
-    assert first.source == setup_cells.source(project.repository()), "run `make setup-cells`"
+    assert first.source == setup_cells.source(), "run `make setup-cells`"
 
 
 @every(project.chapters())

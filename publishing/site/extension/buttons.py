@@ -3,15 +3,14 @@
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
-from publishing.project import Repository
+from publishing import project
 
 
 def add_repository_buttons(app: Sphinx, config: Config) -> None:
     """Turn the theme's buttons on if ``repository.url`` is set."""
-    options = config.html_theme_options
-    if not options["repository_url"]:
+    if not project.repository():
         return
-    Repository(options["repository_url"], options["repository_branch"])  # refuses a bad address
+    options = config.html_theme_options
     options.update(use_repository_button=True, use_source_button=True, use_issues_button=True)
     options["launch_buttons"].update(
         binderhub_url="https://mybinder.org",

@@ -27,7 +27,7 @@ def write_chapter(path, code):
         new_markdown_cell("Some words.", id="words"),
     ]
     nbformat.write(new_notebook(cells=cells, metadata=KERNEL), path)
-    setup_cells.update(path, None)
+    setup_cells.update(path)
 
 
 def make(target, folder, *settings):
@@ -177,21 +177,27 @@ def test_the_name_of_a_tables_columns_stands_over_them_and_not_over_its_index():
     ]
 
 
+def set_address(monkeypatch, url):
+    monkeypatch.setattr(project, "settings", lambda: {"repository": {"url": url, "branch": "main"}})
+
+
 @pytest.mark.parametrize("on_colab", [True, False])
-@pytest.mark.parametrize("address", [ADDRESS, None])
+@pytest.mark.parametrize("address", [ADDRESS, ""])
 def test_setup_cell_installs_only_on_colab_and_only_from_the_address(
     monkeypatch, on_colab, address
 ):
     if on_colab:
         monkeypatch.setitem(sys.modules, "google.colab", Mock())
     shell = Mock()
-    source = setup_cells.source(address and project.Repository(address, "main"))
+    set_address(monkeypatch, address)
+    source = setup_cells.source()
     exec(TransformerManager().transform_cell(source), {"get_ipython": lambda: shell})
     install = call("pip", f'install --quiet "fairnb[data] @ git+{ADDRESS}@main"')
     assert shell.run_line_magic.call_args_list == ([install] if on_colab and address else [])
 
 
 @pytest.mark.parametrize("address", [f"{ADDRESS}.git", f"{ADDRESS}/", "git@github.com:a/b", "a/b"])
-def test_an_address_that_would_give_dead_buttons_is_refused(address):
+def test_an_address_that_would_give_dead_buttons_is_refused(monkeypatch, address):
+    set_address(monkeypatch, address)
     with pytest.raises(ValueError, match="https://github.com/OWNER/NAME"):
-        project.Repository(address, "main")
+        setup_cells.source()
