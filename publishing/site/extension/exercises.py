@@ -9,9 +9,9 @@ from docutils import nodes
 from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util import logging
 
-from publishing import project, solutions
+from publishing import solutions
 from publishing.site import lite
-from publishing.site.extension.cells import cell_id, cells_of, html
+from publishing.site.extension.cells import cell_id, html
 from publishing.site.extension.kit import button
 from publishing.solutions import KEY
 
@@ -24,10 +24,9 @@ class Exercises(SphinxPostTransform):
     default_priority = 2  # before anything is folded or printed
 
     def run(self, **kwargs: Any) -> None:
-        by_hand = {cell.id for cell in cells_of(self.env) if "by-hand" in project.tags(cell)}
         for cell in list(self.document.findall(nodes.container)):
             if "tag_starter" in cell["classes"]:
-                self._starter(cell, by_hand)
+                self._starter(cell)
             elif "tag_solution" in cell["classes"]:
                 _solution(cell)
         # What is left is a solution that needs a publisher's rows, and so was not run.
@@ -35,7 +34,7 @@ class Exercises(SphinxPostTransform):
             if isinstance(code.parent, nodes.section) and CHECK.search(code.astext()):
                 _rewrite(code, CHECK.sub("", code.astext()))
 
-    def _starter(self, cell: nodes.container, by_hand: set[str]) -> None:
+    def _starter(self, cell: nodes.container) -> None:
         name = cell_id(cell.previous_sibling())
         code = next(cell.findall(nodes.literal_block))
         (exercise,) = CHECK.findall(code.astext())
@@ -44,7 +43,7 @@ class Exercises(SphinxPostTransform):
         del cell[1:]
         parts: list[nodes.Node] = [cell] if given else []
         if self.app.builder.format == "html":
-            quiet = name in by_hand
+            quiet = "tag_by-hand" in cell["classes"]
             hint = "to work it out in Python" if quiet else "to work this one out, as it needs code"
             address = lite.address(self.env.docname.rpartition("/")[2], name)
             # A function can be checked only where there is Python.
