@@ -40,9 +40,10 @@ class EditPage(SphinxPostTransform):
 
 def setup(app: Sphinx) -> ExtensionMetadata:
     """Register every part of the extension."""
+    # Only the parts of MathJax that ``mathjax3_config`` lists, and not its 1.2 MB bundle.
+    app.config.mathjax_path = "mathjax/startup.js"
     app.add_config_value("everyday_terms", {}, "html")
     app.connect("config-inited", buttons.add_repository_buttons)
-    app.connect("config-inited", weight.load_mathjax_in_parts)
     app.connect("env-before-read-docs", outputs.run_all)
     app.connect("source-read", outputs.add_outputs)
     app.connect("source-read", glossary.declare)

@@ -7,15 +7,9 @@ from pathlib import Path
 
 from docutils import nodes
 from sphinx.application import Sphinx
-from sphinx.config import Config
 from sphinx.util.osutil import relative_uri
 
 FIGURE = re.compile(r"data:image/svg\+xml;base64,([\w+/=]+)")
-
-
-def load_mathjax_in_parts(app: Sphinx, config: Config) -> None:
-    """Load only the parts of MathJax that ``mathjax3_config`` lists, not its 1.2 MB bundle."""
-    config.mathjax_path = "mathjax/startup.js"
 
 
 def drop_icon_script(app: Sphinx, error: Exception | None) -> None:
