@@ -8,6 +8,7 @@ import os
 import sys
 from pathlib import Path
 from tempfile import gettempdir
+from uuid import uuid4
 
 import nbformat
 from nbclient import NotebookClient
@@ -21,7 +22,7 @@ README_PICTURE = project.ROOT / "book" / "_static" / "paradox.png"
 
 def own_sockets() -> Config:
     """Kernels that start side by side can pick the same port. Windows has only ports."""
-    sockets = {"transport": "ipc", "ip": f"{gettempdir()}/fairnb-kernel-{os.getpid()}"}
+    sockets = {"transport": "ipc", "ip": f"{gettempdir()}/kernel-{uuid4().hex[:12]}"}
     return Config(KernelManager=Config(sockets if os.name == "posix" else {}))
 
 

@@ -9,6 +9,7 @@ from nbclient import NotebookClient
 
 import fairnb
 from fairnb import Model, audit, plots
+from publishing.execute import own_sockets
 
 AWKWARD = {"orange": "$5-$10", "green": r"_$\oops{$"}
 
@@ -72,7 +73,7 @@ def test_show_keeps_every_row_and_escapes_text():
 def test_figures_still_show_after_one_drawn_offscreen():
     source = "from fairnb.plots._style import *\nwith offscreen():\n    plt.subplots()\nplt.close()"
     cells = [nbformat.v4.new_code_cell(code) for code in [source, "plt.plot([1, 2]);"]]
-    notebook = NotebookClient(nbformat.v4.new_notebook(cells=cells)).execute()
+    notebook = NotebookClient(nbformat.v4.new_notebook(cells=cells), config=own_sockets()).execute()
     assert [len(cell.outputs) for cell in notebook.cells] == [0, 1]
 
 
