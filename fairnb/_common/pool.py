@@ -23,6 +23,10 @@ from fairnb._common.columns import (
 from fairnb._common.counts import check_people
 
 Missing = Literal["raise", "drop", "group"]
+NO_LABEL = (
+    "Fill them in, or pass missing='drop' or missing='group'. If a label is given once for several "
+    "rows, as in a pivot table, fill it down."
+)
 
 
 @dataclass(frozen=True)
@@ -116,8 +120,7 @@ def check_pool(
     touched = no_score
     for name, (codes, _) in encoded.items():
         if missing == "raise":
-            way_out = "Fill them in, or pass missing='drop' or missing='group'."
-            refuse(data[name], (codes < 0) & occupied, "missing", way_out)
+            refuse(data[name], (codes < 0) & occupied, "missing", NO_LABEL)
         if missing != "drop" or name not in optional:
             touched = touched | ((codes < 0) & occupied)
 

@@ -99,9 +99,8 @@ def audit_outcomes(
             raise ValueError(
                 "With applicants=, the outcome is a count: omit counts= and selected=."
             )
-        # Before each row becomes two, so that a refusal counts them rightly.
-        check_pool(data, score=applicants, attributes=names, counts=applicants, missing=missing)
-        data, counts = _checks.split_applicants(data, outcome, applicants), applicants
+        groups = [*names, *layer] if missing == "raise" else []
+        data, counts = _checks.split_applicants(data, outcome, applicants, groups), applicants
     elif id is not None:
         identities(data, id, within=strata)
     else:

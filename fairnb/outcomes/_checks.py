@@ -18,17 +18,22 @@ from fairnb._common.columns import (
     squeezed,
 )
 from fairnb._common.counts import check_people
-from fairnb._common.pool import amounts
+from fairnb._common.pool import NO_LABEL, amounts
 from fairnb.outcomes._rates import totals
 
 _YES = {"y", "yes", "true"}
 
 
-def split_applicants(data: pd.DataFrame, outcome: str, applicants: str) -> pd.DataFrame:
+def split_applicants(
+    data: pd.DataFrame, outcome: str, applicants: str, groups: list[Any]
+) -> pd.DataFrame:
     """Give each row of applicants and hires a row for those selected, and one for the rest."""
     applied, won = (amounts(data, name, whole=True) for name in (applicants, outcome))
     way_out = f"{applicants!r} must count everyone who applied, the selected included."
     refuse(data[outcome], won > applied, "impossible", way_out)
+    for name in groups:  # now, while each row is counted once
+        labels = column(data, name)
+        refuse(labels, (encode(labels)[0] < 0) & (applied > 0), "missing", NO_LABEL)
     sides: Any = [{outcome: 1, applicants: won}, {outcome: 0, applicants: applied - won}]
     return pd.concat([data.assign(**side) for side in sides])
 

@@ -343,9 +343,69 @@ def test_a_second_exports_header_is_no_person(save):
         read(save([COLUMNS, *PEOPLE, *swapped]))
 
 
-@pytest.mark.parametrize("totals", ["raise", "drop"])
-def test_a_compact_pivot_table_does_not_count_everyone_twice(save, totals):
-    rows = [["Sales", 100, 30], ["F", 40, 10], ["M", 60, 20], ["IT", 80, 20], ["F", 30, 5]]
-    rows = [["Row Labels", "applied", "hired"], *rows, ["M", 50, 15], ["Grand Total", 180, 50]]
-    with pytest.raises(ValueError, match="row 8.*tabular form"):
-        read(save(rows), None, totals=totals)
+def test_a_renamed_second_header_is_refused_and_stages_named_by_their_columns_are_not(save):
+    people = [[i, "FM"[i % 2], ["Yes", "No", "No"][i % 3]] for i in range(9)]
+    with pytest.raises(ValueError, match="second header.*row 6"):
+        read(
+            save([["ID", "Gender", "Hired"], *people[:4], ["Ref", "Sex", "Hired"], *people[4:]]),
+            None,
+        )
+    stages = [["F", "No", "No"], ["M", "Seen", "No"]] * 2 + [
+        ["F", "Seen", "Hired"],
+        ["M", "No", "No"],
+    ]
+    assert len(read(save([["Gender", "Seen", "Hired"], *stages]), ["Gender", "Hired"])) == 6
+
+
+def test_blocks_of_people_are_read_and_their_headings_are_in_doubt(save):
+    header = ["rank", "sex", "hired", "pay"]
+    refused = [[i + 1, "FM"[i % 2], "No", ""] for i in range(20)]
+    for block in [[21, "F", "Yes", 900], [22, "M", "Yes", 800]], [["", "F", "No", ""]] * 2:
+        assert len(read(save([header, *refused, [""] * 4, *block]), None)) == 22
+    content = save([header, *refused[:9], ["IT department", "", "", ""], *refused[9:]])
+    with pytest.raises(ValueError, match=r"skip_rows=\[11\]"):
+        read(content, None)
+    assert len(read(content, None, skip_rows=[11])) == 20
+
+
+def test_one_of_two_exports_pasted_twice_is_refused():
+    people = [[i, "FM"[i % 2]] for i in range(40)]
+    content = text([["id", "sex"], *people, *people[25:]])
+    with pytest.raises(ValueError, match=r"15 people.*range\(42, 57\)"):
+        read(content, None)
+    assert len(read(content, None, skip_rows=range(42, 57))) == 40
+
+
+def test_a_number_that_many_people_share_is_no_subtotal():
+    rows = [[f"P{i}", "FM"[i % 2], 5 + i // 30] for i in range(90)]
+    assert len(read(text([["id", "sex", "grade"], *rows]), None)) == 90
+
+
+def test_row_numbers_and_a_year_hide_no_margin():
+    rows = [*TALLY, ["Alle", "F", 90, 20], ["Alle", "M", 90, 29]]
+    rows = [[at + 1, 2026, *row[:3]] for at, row in enumerate(rows)]
+    assert len(read(text([["no", "year", "dept", "sex", "n"], *rows]), None, totals="drop")) == 4
+
+
+SALES, IT = [["F", 40, 10], ["M", 60, 20]], [["F", 30, 5], ["M", 50, 15]]
+COMPACT = [["Sales", 100, 30], *SALES, ["IT", 80, 20], *IT]
+RACES = [["White", 250, 60], ["Black", 120, 15], ["Hispanic", 80, 12], ["Asian", 50, 7]]
+
+
+@pytest.mark.parametrize(
+    ("rows", "groups"),
+    [
+        (COMPACT, SALES + IT),
+        ([*COMPACT, ["Grand Total", 180, 50]], SALES + IT),
+        ([["North", 180, 50], *COMPACT, ["South", 100, 30], *COMPACT[:3]], SALES + IT + SALES),
+        ([*RACES, ["Total", 500, 94]], RACES),
+        ([*SALES, ["All applicants", 103, 31]], SALES),
+        ([["All", 45, 17], ["F", 20, 5], ["M", 25, 12]], [["F", 20, 5], ["M", 25, 12]]),
+    ],
+)
+def test_a_table_of_counts_loses_its_totals_and_no_group(save, rows, groups):
+    content = save([["group", "applied", "hired"], *rows])
+    with pytest.raises(ValueError, match="look like a total"):
+        read(content, None)
+    assert read(content, None, totals="drop").to_numpy().tolist() == groups
+    assert read(save([["group", "applied", "hired"], *groups]), None).to_numpy().tolist() == groups

@@ -1,0 +1,108 @@
+"""Find the rows that sum up others."""
+
+import numpy as np
+
+from fairnb._common.arrays import Floats, Mask
+from fairnb.tables._shape import Shape
+from fairnb.tables._values import NEARBY, Body
+
+_TOTAL = r"(?:grand |sub-? ?)?totals?:?"
+_ALL = r"(?:all|both|overall|everyone)\b"
+MOST_TALLIED = 20_000  # rows: a longer table is taken to list people, and not counts
+FEWEST = 100  # in a smaller sum, one column can match by chance
+
+
+def find_totals(body: Body, shape: Shape) -> Mask:
+    """Rows whose label marks a total, and unusual rows whose number sums up others."""
+    point, comma = body.of("point"), body.of("comma")
+    numbers = np.where(np.isnan(point).sum(axis=0) > np.isnan(comma).sum(axis=0), comma, point)
+    found, start, odd = _labelled(body, shape), 0, shape.odd.any(axis=1)
+    suspect = shape.strange | shape.bare
+    for at in np.flatnonzero(shape.closing | suspect | found).tolist():
+        if at - start < NEARBY and suspect[at]:  # a subtotal, of the rows since the last
+            found[at] |= _sums_up(numbers[at], numbers[start:at], means=shape.gappy[at] & odd[at])
+        if shape.closing[at]:  # a total, of everyone who shares its labels
+            alike = (shape.outlines == shape.outlines[at])[:, shape.known[at]].all(axis=1)
+            above, means = numbers[:at][(alike & ~found)[:at]], odd[at] | ~shape.familiar[at]
+            found[at] |= _sums_up(numbers[at], above, means=means, loosely=shape.strange[at])
+        start = at + 1 if found[at] else start
+    if len(found) > MOST_TALLIED or not (counts := _counts(numbers, found)).size:
+        return found
+    # If the other rows already add up to a last row of totals, none of them is one.
+    if not (found[-1] and (counts[~found].sum(axis=0) == counts[-1]).any()):
+        found[~found] = _heads(counts[~found], 2) | _heads(counts[~found], 1)
+        found[~found] = _margins(body[~found], counts[~found])
+    return found
+
+
+def _counts(numbers: Floats, totals: Mask) -> Floats:
+    """The columns that could count people: whole numbers, but not flags, years or row numbers."""
+    numbers = np.nan_to_num(numbers).clip(-1, 1e12)
+    rows = numbers[~totals]
+    whole = ((rows >= 0) & (rows % 1 == 0)).all(axis=0) & (rows > 1).any(axis=0)
+    years = ((rows > 1900) & (rows < 2100)).all(axis=0)
+    return numbers[:, whole & ~years & (np.diff(rows, axis=0) != 1).any(axis=0)]
+
+
+def _heads(counts: Floats, levels: int) -> Mask:
+    """A pivot table's subtotals, each above its own block, with one or two `levels` of them."""
+    running, found, at = counts.cumsum(axis=0), np.zeros(len(counts), dtype=bool), 0
+    while at < len(counts):
+        ends = np.flatnonzero((running[at:] - running[at] == levels * counts[at]).all(axis=1))
+        if not len(ends):
+            return found & False
+        found[at], at = True, at + ends[-1] + 1
+    if levels == 1:
+        return found & (len(counts) > 2 * found.sum() > 2 and counts.sum() >= FEWEST)
+    found[~found] = inner = _heads(counts[~found], 1)
+    return found & inner.any()
+
+
+def _margins(body: Body, counts: Floats) -> Mask:
+    """The rows of a label such as "All", which hold as much as all the other labels' together."""
+    found, sums = np.zeros(len(counts), dtype=bool), counts.sum(axis=0)
+    worded = body.of("word").any(axis=0)
+    tally = not body.codes.loc[:, worded].duplicated().any()
+    for codes, values in map(body.column, np.flatnonzero(worded).tolist()):
+        labels = values["outline"].to_numpy()[codes]
+        own = np.array([np.bincount(labels, column) for column in counts.T]).T
+        # One group may hold just half of the applicants, but hardly half of the hires as well.
+        exact = (2 * own == sums).sum(axis=1) >= min(2, len(sums))
+        # A row for all may be rounded, or take in a few who have no row of their own.
+        near = ((0.495 * sums <= own) & (own <= 0.525 * sums)).all(axis=1)
+        says = values["text"].str.match(_ALL, case=False).to_numpy(bool)[codes]
+        few = (np.bincount(labels) <= 0.4 * len(labels))[labels]
+        found |= few & ((exact[labels] & (sums.sum() >= FEWEST)) | (near[labels] & says & tally))
+    return found
+
+
+def _labelled(body: Body, shape: Shape) -> Mask:
+    """Rows that say "Total", or that add a word to the label above, as "Zürich Ergebnis" does."""
+    found, alone = np.zeros(len(body.rows), dtype=bool), shape.words.sum(axis=1) == 1
+    for at in np.flatnonzero(shape.words.any(axis=0)).tolist():
+        codes, values = body.column(at)
+        text = values["text"].str.lower()
+        says = text.str.contains(r"\b(?:(?:sub)?totals?|average|mean)\b").to_numpy(bool)[codes]
+        found |= says & (shape.bare | shape.closing & ~shape.familiar)
+        found[says] |= text.iloc[codes[says]].str.fullmatch(_TOTAL).to_numpy(bool)
+        for row in np.flatnonzero(shape.odd[:, at] & (says | shape.gappy & alone)):
+            above, own = text.iloc[codes[[row - 1, row]]]
+            found[row] |= f" {above} " in f" {own} " and above != own
+    return found
+
+
+def _sums_up(row: Floats, above: Floats, *, means: bool, loosely: bool = False) -> bool:
+    """Whether a row has a column's sum or mean or, `loosely`, nothing but figures of that kind."""
+    sums, loose = 0, []
+    for value, column in zip(row, above.T, strict=True):
+        if np.isfinite(value) and len(column := column[np.isfinite(column)]) > 1:
+            step = 0.1 ** len(f"{value:.9f}".rstrip("0").partition(".")[2])  # as it was rounded
+            is_mean = abs(value - column.mean()) <= 0.5001 * step
+            is_sum = np.isclose(value, column.sum(), 1e-9, 0)
+            # A sum of two or three can match by chance, and so can a mean that is coarsely rounded.
+            sums += is_sum * (2 if np.count_nonzero(column) > 3 else value >= 10)
+            if sums > 1 or (is_mean and means and 50 * step < column.std()):
+                return True
+            others = [column.min(), column.max(), np.median(column), len(column), len(above)]
+            loose.append(is_sum or is_mean or value in others)
+    return loosely and bool(loose) and all(loose)
