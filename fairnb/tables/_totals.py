@@ -32,6 +32,12 @@ def find_totals(body: Body, shape: Shape) -> Mask:
     if not (found[-1] and (counts[~found].sum(axis=0) == counts[-1]).any()):
         found[~found] = _heads(counts[~found], 2) | _heads(counts[~found], 1)
         found[~found] = _margins(body[~found], counts[~found])
+    twice = any((counts[:-1].sum(axis=0) == times * counts[-1]).all() for times in (2, 3))
+    if twice and found[-1] and found.sum() == 1 and len(found) > 4 and counts.sum() >= FEWEST:
+        raise ValueError(
+            f"The rows add up to a multiple of the total in row {body.rows[-1]}, so they count "
+            "people more than once. Keep one breakdown, and leave the rest out with skip_rows=."
+        )
     return found
 
 

@@ -387,6 +387,14 @@ def test_row_numbers_and_a_year_hide_no_margin():
     assert len(read(text([["no", "year", "dept", "sex", "n"], *rows]), None, totals="drop")) == 4
 
 
+def test_two_breakdowns_of_the_same_people_are_not_added_up():
+    rows = [["F", 140, 32], ["M", 160, 55], ["White", 180, 60], ["Black", 120, 27]]
+    content = text([["group", "applied", "hired"], *rows, ["Total", 300, 87]])
+    with pytest.raises(ValueError, match="more than once.*skip_rows="):
+        read(content, None, totals="drop")
+    assert len(read(content, None, totals="drop", skip_rows=[4, 5])) == 2
+
+
 SALES, IT = [["F", 40, 10], ["M", 60, 20]], [["F", 30, 5], ["M", 50, 15]]
 COMPACT = [["Sales", 100, 30], *SALES, ["IT", 80, 20], *IT]
 RACES = [["White", 250, 60], ["Black", 120, 15], ["Hispanic", 80, 12], ["Asian", 50, 7]]
