@@ -45,8 +45,9 @@ def _check_copies(body: Body) -> None:
     if 2 * max(map(len, body.values)) < len(body.rows):
         return
     again = np.flatnonzero(body.codes.duplicated())
-    run = np.ptp(again) + 1 == len(again) > 9 if len(again) else False
-    if run and body.codes.nunique().max() == len(body.rows) - len(again):
+    if len(again) < 10 or np.ptp(again) >= len(again) or body.codes.iloc[again].duplicated().any():
+        return
+    if body.codes.nunique().max() == len(body.rows) - len(again):
         first, last = body.rows[again[[0, -1]]]
         raise ValueError(
             f"{len(again):,} people are in the file twice, as if they had been pasted in again. "
@@ -139,7 +140,7 @@ def _doubts(body: Body, shape: Shape, totals: Mask) -> Mask:
     start = np.flatnonzero(np.diff(body.rows) > 1).max(initial=-1) + 1
     first = shape.filled[:, 0].astype(int) + shape.words[:, 0]  # a blank, a number or a word
     summary = ~np.isin(first, first[:start]) & (start > 0)
-    summary &= (body.of("number") & shape.words[:start].all(axis=0)).any(axis=1)
+    summary &= (body.of("number") & shape.words[:start].all(axis=0))[:, 1:].any(axis=1)
     return last | (shape.closing & shape.nameless) | headings | summary
 
 

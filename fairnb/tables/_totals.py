@@ -7,7 +7,7 @@ from fairnb.tables._shape import Shape
 from fairnb.tables._values import NEARBY, Body
 
 _TOTAL = r"(?:grand |sub-? ?)?totals?:?"
-_ALL = r"(?:all|both|overall|everyone)\b"
+_ALL = r"(?:all|both)(?: (?:applicants|candidates|genders|groups|sexes|staff))?|overall|everyone"
 MOST_TALLIED = 20_000  # rows: a longer table is taken to list people, and not counts
 FEWEST = 100  # in a smaller sum, one column can match by chance
 
@@ -58,10 +58,13 @@ def _heads(counts: Floats, levels: int) -> Mask:
         if not len(ends):
             return found & False
         found[at], at = True, at + ends[-1] + 1
-    if levels == 1:
-        return found & (len(counts) > 2 * found.sum() > 2 and counts.sum() >= FEWEST)
-    found[~found] = inner = _heads(counts[~found], 1)
-    return found & inner.any()
+    if levels == 2:
+        found[~found] = inner = _heads(counts[~found], 1)
+        return found & inner.any()
+    # A row that only equals one other, as two people's bonuses do, is no sign of a sum.
+    blocks = np.split(counts, np.flatnonzero(found))[1:]
+    sums = sum((block[0] > block[1:]).all(axis=0).any() and len(block) > 2 for block in blocks)
+    return found & (sums > max(1, len(blocks) / 2) and counts.sum() >= FEWEST)
 
 
 def _margins(body: Body, counts: Floats) -> Mask:
@@ -76,9 +79,9 @@ def _margins(body: Body, counts: Floats) -> Mask:
         exact = (2 * own == sums).sum(axis=1) >= min(2, len(sums))
         # A row for all may be rounded, or take in a few who have no row of their own.
         near = ((0.495 * sums <= own) & (own <= 0.525 * sums)).all(axis=1)
-        says = values["text"].str.match(_ALL, case=False).to_numpy(bool)[codes]
-        few = (np.bincount(labels) <= 0.4 * len(labels))[labels]
-        found |= few & ((exact[labels] & (sums.sum() >= FEWEST)) | (near[labels] & says & tally))
+        says = values["text"].str.fullmatch(_ALL, case=False).to_numpy(bool)[codes]
+        few = 3 * np.bincount(labels) <= len(labels)
+        found |= (exact & few & (sums.sum() >= FEWEST))[labels] | (near[labels] & says & tally)
     return found
 
 
@@ -111,4 +114,5 @@ def _sums_up(row: Floats, above: Floats, *, means: bool, loosely: bool = False) 
                 return True
             others = [column.min(), column.max(), np.median(column), len(column), len(above)]
             loose.append(is_sum or is_mean or value in others)
-    return loosely and bool(loose) and all(loose)
+    flags = np.isin(row[np.isfinite(row)], [0, 1]).all()  # each is a column's least or greatest
+    return loosely and bool(loose) and all(loose) and not flags

@@ -200,6 +200,9 @@ DATES = {"born": "%d/%m/%Y"}
         (["03/04/67", "02/04/85", "01/01/05"], "%d/%m/%y"),
         (["1967-04-03", "1985-04-02", "2005-01-01"], "%d/%m/%Y"),  # as Excel's dates are read
         ([3052000, 14052000, 1062000], "%d%m%Y"),
+        (["202600000000000009", "202600000000000011", "202600000000000012"], None),
+        (["APP-2026-9", "APP-2026-010", "APP-2026-100"], None),
+        ([-3.5, -2, -1], None),
         (["2026/UG/9", "2026/UG/010", "2026/UG/100"], None),
     ],
 )
@@ -208,7 +211,7 @@ def test_a_tie_break_sorts_as_a_clerk_would(values, form):
     names = {"pd": pd, "DATES": {"x": form} if form else {}}
     exec(next(cell.source for cell in cells if cell.id == "sortable"), names)
     keys = names["sortable"](pd.Series([*values, None], name="x"))
-    assert keys.rank().fillna(0).tolist() == [1, 2, 3, 0]
+    assert keys[0] < keys[1] < keys[2] and pd.isna(keys[3])
 
 
 def test_marks_with_leading_zeros_are_scores(tmp_path):

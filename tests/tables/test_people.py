@@ -395,6 +395,30 @@ def test_two_breakdowns_of_the_same_people_are_not_added_up():
     assert len(read(content, None, totals="drop", skip_rows=[4, 5])) == 2
 
 
+@pytest.mark.parametrize("amounts", [[0, 2000], [0, 500, 1000], [5, ""]])
+def test_peoples_equal_amounts_are_no_subtotals(amounts):
+    for seed in range(12):
+        rng = random.Random(seed)
+        rows = [[f"S{i}", rng.choice("FM"), rng.choice(amounts)] for i in range(8 + 4 * seed)]
+        assert len(read(text([["id", "sex", "bonus"], *rows]), None, totals="drop")) == len(rows)
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["Both parents", 204, 62], ["Mother", 118, 35], ["Father", 41, 12], ["Other", 37, 11]],
+        [["All Saints", 102, 31], ["Hill", 58, 18], ["Park", 40, 12]],
+        [["IT", "F", 40], ["IT", "M", 60], ["Ops", "F", 30], ["Ops", "M", 45], ["HR", "F", 25]],
+        [["F", 1, 0], ["M", 0, 1], ["F", 0, 0], ["M", 1, 0], ["F", 0, 1], ["M", 0, 0], ["", 0, 1]],
+        [*([i, "FM"[i % 2], "Yes"] for i in range(60)), *[["", "F", "No"]] * 12],
+        [*[["K", "F", "Yes"], ["K", "M", "No"]] * 5, [""] * 3, [1, "F", "No"], [1, "M", "No"]],
+    ],
+)
+def test_rows_that_only_resemble_totals_copies_or_notes_are_kept(rows):
+    table = read(text([["first", "second", "third"], *rows]), None, totals="drop")
+    assert len(table) == sum(map(any, rows))
+
+
 SALES, IT = [["F", 40, 10], ["M", 60, 20]], [["F", 30, 5], ["M", 50, 15]]
 COMPACT = [["Sales", 100, 30], *SALES, ["IT", 80, 20], *IT]
 RACES = [["White", 250, 60], ["Black", 120, 15], ["Hispanic", 80, 12], ["Asian", 50, 7]]
