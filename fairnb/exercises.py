@@ -11,6 +11,7 @@ import numpy as np
 
 _NUMBER = re.compile(r"([-+]?\d*\.?\d+(?:e[-+]?\d+)?)\s*(%?)")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
+_COUNTED = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
 _TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 
 
@@ -65,6 +66,7 @@ def _readings(typed: str, wanted: np.ndarray) -> list[object]:
         return [words]
     if wanted.dtype.kind == "b":
         return [[_TRUTHS.get(word, word) for word in words]]
+    words = [str(_COUNTED.index(word)) for word in words if word in _COUNTED] or words
     texts = [text] if wanted.size > 1 else [_THOUSANDS.sub("", text), text.replace(",", ".")]
     return [
         [float(number) / (100 if sign else 1) for number, sign in _NUMBER.findall(each)] or words

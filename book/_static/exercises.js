@@ -1,6 +1,7 @@
 // Exercises: the same replies as fairnb.exercises.check, from the same key.
 addEventListener("DOMContentLoaded", () => {
   const TRUTHS = { true: 1, t: 1, yes: 1, y: 1, false: 0, f: 0, no: 0, n: 0 };
+  const COUNTED = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
   const NUMBER = /[-+]?\d*\.?\d+(e[-+]?\d+)?(\/\d*\.?\d+)?%?/g;
 
   function asNumber(word) {
@@ -21,7 +22,9 @@ addEventListener("DOMContentLoaded", () => {
       const plain = wanted.length > 1 ? each : each.replace(/(?<=\d),(?=\d)/, ".");
       // Words round a number, as in "2 places" or "11 to 1", are not part of the answer.
       const numbers = typeof wanted[0] === "number" && plain.replace(/(to|:) ?1$/, "").match(NUMBER);
-      return numbers || (plain.match(/[\p{L}\d]+/gu) ?? []).filter((word) => word !== "and");
+      const words = (plain.match(/[\p{L}\d]+/gu) ?? []).filter((word) => word !== "and");
+      const counts = words.filter((word) => COUNTED.includes(word)).map((word) => `${COUNTED.indexOf(word)}`);
+      return numbers || (counts.length ? counts : words);
     });
   }
 
