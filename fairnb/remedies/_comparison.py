@@ -73,7 +73,8 @@ class Comparison:
         return wording.as_html(self._readable(), " ".join(self._notes()))
 
     def _readable(self) -> pd.DataFrame:
-        styles = {"worst_bias": "+.1%", "largest_gap": ",.3f"}
+        fractional = (self.table["largest_gap"] % 1).any()
+        styles = {"worst_bias": "+.1%", "largest_gap": ",.3f" if fractional else ",.0f"}
         styles |= dict.fromkeys(["score_change", "fairness"], "+,.3f")
         return wording.written(self.table, ",.1f", styles).rename(columns=HEADINGS)
 
