@@ -39,9 +39,14 @@ def distinct(x: Floats, y: Floats) -> tuple[Floats, Floats, Codes]:
 
     Solving on these makes every result the same to the last bit in any row order.
     """
-    table = pd.DataFrame(np.hstack([x, -y]))
-    place = np.asarray(table.groupby(list(table.columns)).ngroup(), dtype=np.intp)
-    rows = np.unique(place, return_index=True)[1]
+    place = np.zeros(len(x), dtype=np.intp)
+    for column in np.vstack([x.T, -y.T]):
+        rank = pd.factorize(column, sort=True)[0]
+        place = pd.factorize(place * len(x) + rank, sort=True)[0] if place.any() else rank
+        if place.max() == len(x) - 1:  # no ties are left for later columns to break
+            break
+    rows = np.empty(place.max() + 1, dtype=np.intp)
+    rows[place] = np.arange(len(x))
     # numpy works across a few long columns far faster than along many short rows.
     return x.T.take(rows, axis=1).T, y.T.take(rows, axis=1).T, place
 
