@@ -18,7 +18,8 @@ from fairnb.report import _decisions, _files, _quota
 from fairnb.report._privacy import Shield
 
 FILES = {"decisions": 300, "scores": 100}
-TRIES = 300  # files that fit the rounded counts, whose whole report is then compared
+# How many files that fit the rounded counts have their whole report compared.
+TRIES = {"decisions": 300, "scores": 1200}
 
 
 def simulated(rng, scored):
@@ -116,7 +117,7 @@ def other_scores(data, seats, knows_total, knows_sizes):
 
     seen, rng = page(data, seats), np.random.default_rng(0)
     (counts, secret), latest, nearest = facts(data, seats), data, np.inf
-    for _ in range(10 * TRIES):
+    for _ in range(10 * TRIES["scores"]):
         other = nearby(latest, rng, same_people=knows_sizes)
         places = max(1, seats + (0 if knows_total else rng.integers(-2, 3)))
         if (found := facts(other, places))[0] == counts and found[1] != secret:
@@ -128,10 +129,13 @@ def other_scores(data, seats, knows_total, knows_sizes):
 
 def given_away(data, seats=None, *, knows_total=False, knows_sizes=False):
     """Whether the page settles how many of the hidden group were selected."""
-    pages = (page(other, None) for other in other_decisions(data, knows_total, knows_sizes))
-    if seats:
-        pages = other_scores(data, seats, knows_total, knows_sizes)
-    return page(data, seats) not in islice(pages, TRIES)
+    seen = page(data, seats)
+    if not seats:
+        pages = (page(other, None) for other in other_decisions(data, knows_total, knows_sizes))
+        return seen not in islice(pages, TRIES["decisions"])
+    # A file with the same total also keeps the secret from a reader who does not know the total.
+    walks = (other_scores(data, seats, same, knows_sizes) for same in sorted({knows_total, True}))
+    return not any(seen in islice(pages, TRIES["scores"]) for pages in walks)
 
 
 if __name__ == "__main__":
