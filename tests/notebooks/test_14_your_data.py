@@ -164,7 +164,7 @@ def test_job_2_takes_applicants_and_hires_and_stops_at_a_copy(tmp_path):
     outputs = run(YOUR_DATA, tmp_path, {}, skip=PICTURES, again=steps)
     assert "applicants='applicants'" in outputs["again-1"]
     assert "18 of 500 people" in outputs["again-3"] and "ratio 0.250" in outputs["again-3"]
-    assert "Everyone is in the file twice" in outputs["again-5"]
+    assert "100 people are in the file twice" in outputs["again-5"]
 
 
 def test_job_3_goes_from_a_merit_list_to_names(tmp_path):
