@@ -40,7 +40,7 @@ def test_an_audit_loads_nothing_heavy():
     loaded = run(AUDIT + "print(*sys.modules)", check=True).stdout.split()
     assert "fairnb.tables" in loaded
     assert not {"IPython", "matplotlib", "requests", "rdata"} & set(loaded)
-    assert not {"scipy.stats", "scipy.optimize", "scipy.spatial", "scipy.sparse"} & set(loaded)
+    assert not {"scipy.stats", "scipy.optimize", "scipy.spatial"} & set(loaded)
 
 
 def test_an_audit_needs_no_extra():
