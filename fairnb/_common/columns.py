@@ -13,7 +13,7 @@ from fairnb._common.arrays import Codes, Floats, Mask
 MISSING_LABEL = "(missing)"
 DIGITS = 12  # a weighted sum of marks is right to about 15, so the rest is rounding error
 # "None" and "NA" are not here, as they may be real labels.
-_NO_ANSWER = (
+_PHRASE = (
     r"\((missing|blank|empty)\)|[-–—?]+|n/a|null|unknown|no (answer|response)|opt(ed)?.out"
     r"|(information )?(declined?|refused)( to [\w -]+)?"
     r"|(prefer(s|red)? not|cho+se not|d(o|oes|id) ?n.t (wish|want)) to [\w -]+"
@@ -22,7 +22,7 @@ _NO_ANSWER = (
     r"|specified|stated)"
 )
 # Some systems join two of those, or add the country.
-_NON_ANSWER = re.compile(rf"({_NO_ANSWER})( ?/ ?({_NO_ANSWER}))*( \(.+\))?")
+_NON_ANSWER = re.compile(rf"({_PHRASE})( ?/ ?({_PHRASE}))*( \(.+\))?")
 _DRESSED_NUMBER = r"(?:[-+−–( $€£¥₹%]|US\$|USD|EUR|GBP|CHF|CAD|AUD)*"
 
 

@@ -70,7 +70,7 @@ def read_table(
     totals : {"raise", "drop", "keep"}, default "raise"
         What to do with rows that look like totals, averages or the like.
     pad : bool, default False
-        Whether a line with too few cells, or a last row that could be a note, is a person.
+        Whether a line with too few cells, or a row that could be a note, is a person.
     as_text : list of str or True, optional
         Columns to keep as typed, or True for all: never read as numbers, and with no spellings
         merged.

@@ -56,11 +56,11 @@ def _check_copies(body: Body) -> None:
 
 
 def _repeats(body: Body) -> Mask:
-    same = np.ones(len(body.rows), dtype=bool)
-    for at, name in enumerate(body.names):
+    named = [at for at, name in enumerate(body.names) if not re.fullmatch(r"column \d+", name)]
+    same = np.full(len(body.rows), bool(named))
+    for at in named:
         codes, values = body.column(at)
-        if not re.fullmatch(r"column \d+", name):
-            same &= (values["text"].str.lower() == name.lower()).to_numpy(dtype=bool)[codes]
+        same &= (values["text"].str.lower() == body.names[at].lower()).to_numpy(dtype=bool)[codes]
     return same
 
 
@@ -111,7 +111,7 @@ def _headings(body: Body, header_stated: bool) -> Mask:
 
 
 def without_totals(body: Body, totals: str, pad: bool, notes: list[Note]) -> Body:
-    """Refuse, or leave out, the rows that sum up others. Refuse a last row that is in doubt."""
+    """Refuse, or leave out, the rows that sum up others. Refuse any row that is in doubt."""
     shape = Shape(body)
     _check_second_header(body, shape)
     found = find_totals(body, shape)

@@ -419,6 +419,10 @@ def test_rows_that_only_resemble_totals_copies_or_notes_are_kept(rows):
     assert len(table) == sum(map(any, rows))
 
 
+def test_columns_that_are_only_numbered_keep_their_rows():
+    assert len(read("column 1,column 2\nF,1\nM,2\nF,3\n", None)) == 3
+
+
 SALES, IT = [["F", 40, 10], ["M", 60, 20]], [["F", 30, 5], ["M", 50, 15]]
 COMPACT = [["Sales", 100, 30], *SALES, ["IT", 80, 20], *IT]
 RACES = [["White", 250, 60], ["Black", 120, 15], ["Hispanic", 80, 12], ["Asian", 50, 7]]
