@@ -13,13 +13,7 @@ WORKING = "application/vnd.fairnb.working+json"
 
 
 async def fetch_data(seed: int | None) -> None:
-    """In the book's JupyterLite, put a seed's data files beside the notebook.
-
-    Parameters
-    ----------
-    seed : int
-        The number that the instructor gave the student.
-    """
+    """In the book's JupyterLite, put the data of a student's `seed` beside the notebook."""
     from pyodide.http import pyfetch
 
     if not str(seed).isdecimal():

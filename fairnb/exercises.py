@@ -1,18 +1,12 @@
 """Checks for the book's exercises. The keys are in their own files, so no cell gives one away."""
 
 import copy
-import re
 import tomllib
 from collections.abc import Callable
 from importlib.resources import files
 from typing import Any
 
 import numpy as np
-
-_NUMBER = re.compile(r"([-+]?\d*\.?\d+(?:e[-+]?\d+)?)\s*(%?)")
-_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
-_COUNTED = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
-_TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 
 
 def check(exercise: str, answer: object) -> None:
@@ -40,38 +34,19 @@ def _reply(answer: object, entry: dict[str, Any]) -> str:
     wanted, within = np.ravel(entry["answer"]), entry.get("within", 0)
     if answer is None:
         return "Not yet: replace None with your answer."
-    readings = _readings(answer, wanted) if isinstance(answer, str) else [answer]
-
-    def near(factor: int) -> bool:
-        return any(_matches(each, factor * wanted, abs(factor) * within) for each in readings)
-
-    if any(_matches(each, wanted, within) for each in readings):
+    if _matches(answer, wanted, within):
         return "Right."
-    if all(np.size(np.asarray(each, dtype=object)) != wanted.size for each in readings):
+    if len(given := np.ravel(np.asarray(answer, dtype=object))) != wanted.size:
         return f"Not yet. Give {'one value' if wanted.size == 1 else f'a list of {wanted.size}'}."
+    if wanted.dtype.kind != "U" and any(isinstance(each, str) for each in given):
+        return f"Not yet. Give {'True or False' if wanted.dtype == bool else 'a number'}, not text."
     # Only a fraction other than 0 can have been given as a percentage.
     largest = np.abs(wanted).max() if wanted.dtype.kind in "if" else 0
-    if 0 < largest <= 1 and near(100):
+    if 0 < largest <= 1 and _matches(answer, 100 * wanted, 100 * within):
         return "Not yet, but close: give a fraction, such as 0.25 for 25%."
-    if largest > 0 and near(-1):
+    if largest > 0 and _matches(answer, -wanted, within):
         return "Not yet, but close: check the sign."
     return f"Not yet. {entry['hint']}"
-
-
-def _readings(typed: str, wanted: np.ndarray) -> list[object]:
-    """The ways to read an answer that is given as text. "1,347" may be 1347 or 1.347."""
-    text = re.sub(r"(^|[=:,;(\[])\s*-\s+", r"\1-", re.sub("[−–]", "-", typed.lower()))
-    words = [word for word in re.findall(r"[^\W_]+", text) if word != "and"]
-    if wanted.dtype.kind == "U":
-        return [words]
-    if wanted.dtype.kind == "b":
-        return [[_TRUTHS.get(word, word) for word in words]]
-    words = [str(_COUNTED.index(word)) for word in words if word in _COUNTED] or words
-    texts = [text] if wanted.size > 1 else [_THOUSANDS.sub("", text), text.replace(",", ".")]
-    return [
-        [float(number) / (100 if sign else 1) for number, sign in _NUMBER.findall(each)] or words
-        for each in texts
-    ]
 
 
 def _read(name: str) -> dict[str, Any]:

@@ -8,8 +8,9 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.special import ndtr, ndtri
 
-from fairnb._common.arrays import Floats
+from fairnb._common.arrays import Codes, Floats
 from fairnb._common.columns import numbers
+from fairnb._common.options import check_choice, check_whole, refuse_any
 from fairnb._common.places import check_shares
 from fairnb.selection import Quota, bias_of
 
@@ -46,10 +47,8 @@ class Model:
     [0.23, -0.93, 1.96, -0.49]
     >>> fairnb.Model(d_shape=[0, 1.5]).fairness(0.2).round(3).tolist()
     [-0.042, -0.218]
-
-    With no quota, B takes a few lines of scipy. Find the cut-off that admits a share k, and then
-    each subgroup's chance of clearing it.
-
+    >>> # With no quota, B takes a few lines of scipy. Find the cut-off that admits a
+    >>> # share k, and then each subgroup's chance of clearing it.
     >>> from scipy.optimize import brentq
     >>> from scipy.stats import norm
     >>> share, mean = np.array([0.4, 0.1, 0.1, 0.4]), np.array([0, -1.5, 0.5, -1])
@@ -99,8 +98,7 @@ class Model:
         """`n` independent candidates: color, shape, quality and perceived."""
         if self._grid(1) is not None:
             raise ValueError("A sample comes from one model: give each parameter a single value.")
-        if not isinstance(n, int | np.integer) or n < 1:
-            raise ValueError(f"n must be a whole number of at least 1, not {n!r}.")
+        n = check_whole("n", n, least=1)
         _, (share,), (penalty,) = self._subgroups(1)
         rng = np.random.default_rng(seed)
         subgroup, quality = rng.choice(4, size=n, p=share), rng.standard_normal(n)
@@ -129,11 +127,7 @@ class Model:
             raise ValueError(f"quota is None, 'color', 'shape' or a list of both, not {quota!r}.")
         ks, share, penalty = self._subgroups(k)
         contest = 2 * IS_GREEN * ("color" in names) + IS_STAR * ("shape" in names)
-        cutoff = np.empty_like(share)
-        for code in np.unique(contest):
-            rivals = contest == code
-            cutoff[:, rivals] = _cutoff(ks, share[:, rivals], -penalty[:, rivals], np.array(1.0))
-        return ks, share, penalty, cutoff
+        return ks, share, penalty, _cutoffs(ks, share, -penalty, np.array(1.0), contest)
 
     def _grid(self, k: ArrayLike) -> pd.Index | None:
         given = vars(self) | {"k": k}
@@ -169,8 +163,7 @@ def normal_curves(
     DataFrame
         Tidy, like `Audit.curves`: k, the two attributes, ``before`` and ``after``.
     """
-    if fit not in ("paper", "subgroups"):
-        raise ValueError(f"fit is 'paper' or 'subgroups', not {fit!r}.")
+    check_choice("fit", fit, ["paper", "subgroups"])
     n, mean, sd = _check_subgroups(subgroups)
     visible, hidden = (pd.factorize(subgroups.index.get_level_values(i))[0] for i in (0, 1))
     if fit == "paper":
@@ -186,11 +179,8 @@ def normal_curves(
         raise ValueError("A normal curve needs a spread above 0 in every subgroup.")
 
     k = check_shares(ks).reshape(-1, 1)
-    before = ndtr((mean - _cutoff(k, n, mean, sd)) / sd)
-    after = np.empty_like(before)
-    for code in np.unique(visible):
-        own = visible == code
-        after[:, own] = ndtr((mean[own] - _cutoff(k, n[own], mean[own], sd[own])) / sd[own])
+    before = ndtr((mean - _cutoffs(k, n, mean, sd, np.zeros_like(visible))) / sd)
+    after = ndtr((mean - _cutoffs(k, n, mean, sd, visible)) / sd)
     curves = subgroups.index.to_frame(index=False)
     curves = pd.DataFrame({"k": k[:, 0]}).merge(curves, how="cross")
     return curves.assign(before=bias_of(before, k).ravel(), after=bias_of(after, k).ravel())
@@ -202,19 +192,24 @@ def _check_subgroups(subgroups: pd.DataFrame) -> tuple[Floats, Floats, Floats]:
         raise ValueError("Index the subgroups by two attributes: the visible, then the hidden.")
     sd = np.where(n == 1, 0, sd)  # pandas gives one person an SD of NaN
     bad = ~((n >= 1) & (sd >= 0)) | np.isnan(mean)
-    if bad.any():
-        raise ValueError(
-            f"{bad.sum()} subgroup(s), such as {subgroups.index[bad][0]}, lack a mean, an sd or an "
-            "n of at least 1. Give n in people, not shares, and leave out empty subgroups."
-        )
+    way_out = "Give n in people (at least 1), not shares, and leave out empty subgroups."
+    refuse_any(subgroups.index[bad], "{} subgroup(s) lack a mean, an sd or an n", way_out)
     return n, mean, sd
+
+
+def _cutoffs(k: Floats, size: Floats, mean: Floats, sd: Floats, contest: Codes) -> Floats:
+    """Each subgroup's cut-off, when a share k of its `contest` wins; a row for each setting."""
+    k, size, mean, sd = np.broadcast_arrays(k, size, mean, sd)
+    cutoff = np.empty(k.shape)
+    for code in np.unique(contest):
+        cutoff[:, contest == code] = _cutoff(*(x[:, contest == code] for x in (k, size, mean, sd)))
+    return cutoff
 
 
 def _cutoff(k: Floats, size: Floats, mean: Floats, sd: Floats) -> Floats:
     """The score above which a share k of a mixture of normals lies; a row for each mixture."""
     from scipy.optimize.elementwise import find_root  # slow to load, in a browser above all
 
-    k, size, mean, sd = np.broadcast_arrays(k, size, mean, sd)
     cutoff = np.full((len(k), 1), -np.inf)
     rows = np.flatnonzero(k[:, 0] < 1)
 

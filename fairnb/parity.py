@@ -10,6 +10,7 @@ import pandas as pd
 from fairnb._common.columns import is_unknown, with_flag
 from fairnb._common.counts import Counts, matched
 from fairnb._common.luck import LUCK, fisher, pairs
+from fairnb._common.options import check_choice, refuse_any
 from fairnb._common.pool import Missing, check_pool
 
 FOUR_FIFTHS = Fraction(4, 5)
@@ -46,9 +47,7 @@ def disparate_impact(selected: Counts, pool: Counts) -> pd.Series:
     >>> pool = pd.Series({"a": 80, "b": 40, "c": 20})
     >>> fairnb.disparate_impact(selected, pool).round(3).to_dict()
     {'a': 2.0, 'b': 0.556, 'c': 0.6}
-
-    The same in plain pandas:
-
+    >>> # The same in plain pandas:
     >>> rest = (selected.sum() - selected) / (pool.sum() - pool)
     >>> (selected / pool / rest).round(3).to_dict()
     {'a': 2.0, 'b': 0.556, 'c': 0.6}
@@ -98,9 +97,7 @@ def impact_ratios(selected: Counts, pool: Counts, reference: Hashable = None) ->
     a         6    10  0.60   0.80    True         b
     b         6     8  0.75   1.00    True         b
     c         1     1  1.00   1.33    True         b
-
-    The same ratios in plain pandas:
-
+    >>> # The same ratios in plain pandas:
     >>> rate = selected / pool
     >>> (rate / rate[pool >= 5].max()).round(2).tolist()
     [0.8, 1.0, 1.33]
@@ -112,10 +109,9 @@ def impact_ratios(selected: Counts, pool: Counts, reference: Hashable = None) ->
         position = find_reference(labels, chosen, people)
         if position is None:
             position = _by_rate(labels, chosen, people)[0]
-    elif reference in labels:
-        position = labels.index(reference)
     else:
-        raise ValueError(f"The reference {reference!r} is not in the pool. Use one of {labels}.")
+        check_choice("reference", reference, labels)
+        position = labels.index(reference)
     if chosen[position] == 0:
         raise ValueError(
             f"Nobody in the reference group {labels[position]!r} was selected, so no rate can be "
@@ -198,25 +194,16 @@ def parity_measures(
         "true_positives": chosen * able,
         "false_positives": chosen * (1 - able),
     }
-    table = pd.DataFrame({name: pool.total(who, group) for name, who in members.items()}).astype(
-        int
-    )
+    table = pd.DataFrame({name: pool.total(who, group) for name, who in members.items()}, dtype=int)
 
     ratios = impact_ratios(table["selected"], table["pool"], reference)
     unqualified = table["pool"] - table["qualified"]
     for kind, sizes in {"qualified": table["qualified"], "unqualified": unqualified}.items():
-        if empty := sizes.index[sizes == 0].tolist():
-            raise ValueError(
-                f"By column {qualified!r}, {len(empty)} group(s) of {group!r} have nobody {kind}, "
-                f"such as {empty[0]!r}, so an error rate is undefined. Merge or remove them, or "
-                "use impact_ratios, which needs no error rates."
-            )
-    rates = pd.DataFrame(
-        {
-            "rate": ratios["rate"],
-            "tpr": table["true_positives"] / table["qualified"],
-            "fpr": table["false_positives"] / unqualified,
-        }
+        fault = f"By column {qualified!r}, {{}} group(s) of {group!r} have nobody {kind}"
+        way_out = "That leaves no error rate. Merge or remove them, or use impact_ratios."
+        refuse_any(sizes.index[sizes == 0], fault, way_out)
+    rates = ratios[["rate"]].assign(
+        tpr=table["true_positives"] / table["qualified"], fpr=table["false_positives"] / unqualified
     )
     gaps = rates - rates.iloc[table.index.tolist().index(ratios["reference"].iloc[0])]
     table = table.join(rates).assign(

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Hashable, Mapping
-from numbers import Real
 from typing import Any, Literal
 
 import numpy as np
@@ -18,6 +17,7 @@ from fairnb._common.columns import (
     squeezed,
 )
 from fairnb._common.lot import tickets
+from fairnb._common.options import check_choice, check_whole
 from fairnb._common.places import share_selected
 from fairnb._common.pool import check_pool
 
@@ -90,15 +90,12 @@ def reserve(
     {0: 'open', 1: 'open', 3: 'r'}
     >>> fairnb.reserve(pool, "x", **rule, order="reserved first").dropna().to_dict()
     {0: 'r', 1: 'open', 2: 'open'}
-
-    The first of those in plain pandas:
-
+    >>> # The first of those in plain pandas:
     >>> on_merit = pool.nlargest(2, "x").index
     >>> [*on_merit, *pool.drop(on_merit).query("group == 'r'").nlargest(1, "x").index]
     [0, 1, 3]
     """
-    if order not in ("open first", "reserved first"):
-        raise ValueError(f"order must be 'open first' or 'reserved first', not {order!r}.")
+    check_choice("order", order, ["open first", "reserved first"])
     pool = check_pool(data, score=score, id=id, missing=missing)
     scores = pool.by_row(pool.score, data.index, score, np.nan).to_numpy()
     share_selected(None, seats, pool.people)
@@ -164,13 +161,8 @@ def _check_reserves(held: dict[Any, int], labels: list[Hashable], seats: int) ->
 def _whole_seats(option: str, given: Seats | None) -> dict[Any, int]:
     if not isinstance(given, Mapping | pd.Series) or len(set(given.keys())) < len(given):
         raise ValueError(f"{option} must give one number of seats to each, as in {{'SC': 2}}.")
-    for label, number in given.items():
-        if isinstance(number, bool) or not isinstance(number, Real) or number % 1 or number < 0:
-            raise ValueError(
-                f"{option} gives {label!r} {number!r} seats. Give a whole number, 0 or more, and "
-                "not a share."
-            )
-    return {label: int(number) for label, number in given.items()}
+    way_out = "Give seats, and not a share."
+    return {x: check_whole(f"{option}[{x!r}]", n, 0, way_out) for x, n in given.items()}
 
 
 def _guarantee(

@@ -72,9 +72,8 @@ def select(
     [1.0, 0.5, 0.5, 0.0]
     >>> fairnb.select(pool, "x", k=0.5, quota="team").tolist()
     [1.0, 0.0, 1.0, 0.0]
-
-    The same in plain pandas: the places left by those ahead of you, shared with your equals.
-
+    >>> # The same in plain pandas: the places left by those ahead of you, shared with
+    >>> # your equals.
     >>> def chance(x):
     ...     ahead = x.rank(ascending=False, method="min") - 1
     ...     return ((0.5 * len(x) - ahead) / x.map(x.value_counts())).clip(0, 1)

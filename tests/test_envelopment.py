@@ -287,7 +287,7 @@ def test_bad_input_is_refused_by_name(x, y, message):
 
 
 def test_bad_options_and_zero_di_are_refused_with_the_way_out():
-    with pytest.raises(ValueError, match='"variable" .BCC., not .vrs.'):
+    with pytest.raises(ValueError, match=".constant., .variable.., not .vrs."):
         dea(STAFF, PATIENTS, returns="vrs")
     with pytest.raises(ValueError, match="'race' of disparity has 1 zero .* larger population"):
         pdei([7, 6], pd.Series([1.2, 0], name="race"))

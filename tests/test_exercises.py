@@ -193,3 +193,11 @@ def test_a_function_may_change_its_arguments(capsys):
 
     check("1.4", destructive)
     assert capsys.readouterr().out == "Right.\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "answer", "wanted"), [("1.1", "-40%", "a number"), ("9.1", "yes", "True or False")]
+)
+def test_text_in_place_of_a_value_is_not_called_wrong(name, answer, wanted, capsys):
+    check(name, answer)
+    assert capsys.readouterr().out == f"Not yet. Give {wanted}, not text.\n"

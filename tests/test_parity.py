@@ -87,7 +87,7 @@ def test_new_york_example():
 def test_a_named_reference():
     selected, pool = {0: 12, 1: 48, 2: 0}, {0: 40, 1: 80, 2: 5}
     assert impact_ratios(selected, pool, reference=0)["ratio"].tolist() == [1, 2, 0]
-    with pytest.raises(ValueError, match="reference 3 is not in the pool"):
+    with pytest.raises(ValueError, match="reference must be one of .0, 1, 2., not 3"):
         impact_ratios(selected, pool, reference=3)
     with pytest.raises(ValueError, match="Nobody in the reference group 2"):
         impact_ratios(selected, pool, reference=2)
@@ -113,14 +113,14 @@ def test_unused_categories_and_nullable_counts_change_nothing(measure):
 @pytest.mark.parametrize(
     ("selected", "message"),
     [
-        ({"a": 11, "b": 1}, "'a': 11 selected from a pool of 10"),
+        ({"a": 11, "b": 1}, "'a': '11 of 10'"),
         ({"a": 0, "b": 0}, "Nobody was selected"),
         ({"a": 1}, "lacks 1 group.*'b'. Give 0"),
         ({"a": 1, "B": 1}, "nobody in `pool`, such as 'B'"),
-        ({"a": 1, "b": -1}, "not counts, such as -1 for 'b'"),
+        ({"a": 1, "b": -1}, "not counts, such as {'b': -1}"),
         ({"a": 1, "b": math.nan}, "not counts"),
         ({"a": 1, "b": math.inf}, "not counts"),
-        ({"a": 1, "b": "9"}, "not counts, such as '9'"),
+        ({"a": 1, "b": "9"}, "not counts, such as {'b': '9'}"),
         ({"a": True, "b": False}, "not counts"),
         (pd.Series([1, None], ["a", "b"], "Int64"), "not counts"),
         (pd.Series([1, 2, 3], ["a", "b", "a"]), "repeats 1 label"),

@@ -249,7 +249,7 @@ def test_an_extreme_score_never_blurs_the_rest():
 @pytest.mark.parametrize(
     ("rule", "options", "message"),
     [
-        ("lottery", {}, "The rules are"),
+        ("lottery", {}, "rule must be one of"),
         ("separate", {"targets": {"p": 0.5, "q": 0.5}}, "always proportional"),
         ("quota", {"targets": {"p": 1}}, "one share for each group"),
         ("floor", {"floor": 80}, "share from 0 to 1"),
@@ -259,7 +259,7 @@ def test_an_extreme_score_never_blurs_the_rest():
         ("floor", {"floor": {"p": 0.75, "q": 0.5}}, "need 2.5 places"),
         ("floor", {"floor": {"p": 1, "s": 1}}, "need 3 places"),
         ("pdei", {"ascending": True}, "high is good"),
-        ("pdei", {}, "'a', such as 'q', have nobody selected"),
+        ("pdei", {}, "'a' have nobody selected, such as 'q'"),
         ("pdei", {"disparity": {"c": {}}}, "one or both"),
         ("pdei", {"disparity": {"a": {"p": 1}}}, "no DI for 1 group.*'q'"),
         ("pdei", {"disparity": {"a": {"p": 1, "q": np.nan}}}, "finite number above 0"),

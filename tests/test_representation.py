@@ -190,7 +190,7 @@ def test_bad_requests():
     result = audit(random_pool(0), "x", "a", "b", k=0.2, targets={"p": 0.8, "q": 0.1, "r": 0.1})
     for call, message in [
         (lambda: result.intervals(level=95), "level is a share"),
-        (lambda: result.intervals(draws=10), "at least 40"),
+        (lambda: result.intervals(draws=10), "40 or more"),
         (lambda: result.intervals("class"), "no column 'class'"),
         (lambda: result.curves([0.1, 20]), "k=0.2"),
         (lambda: result.curves([0.9]), "'p' 86.4 places"),

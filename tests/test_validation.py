@@ -70,9 +70,9 @@ def test_text_scores_are_never_sorted_as_text(run, pool, dtype):
         ({"k": np.nan}, "above 0"),
         ({"k": "0.2"}, "must be a share"),
         ({"seats": 13}, "more than the 12 candidates"),
-        ({"seats": 0}, "selects nobody"),
+        ({"seats": 0}, "1 or more"),
         ({"seats": 2.5}, "whole number"),
-        ({"seats": 4, "missing": "ignore"}, "'raise', 'drop' or 'group'"),
+        ({"seats": 4, "missing": "ignore"}, "'raise', 'drop', 'group'"),
     ],
 )
 def test_bad_options(run, pool, options, message):

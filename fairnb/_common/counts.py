@@ -3,10 +3,12 @@
 import math
 import re
 from collections.abc import Hashable, Mapping, Sequence
-from numbers import Real
 from typing import Any
 
+import numpy as np
 import pandas as pd
+
+from fairnb._common.options import is_number, refuse_any
 
 Counts = pd.Series | Mapping[Any, float]
 MOST_CROSSED = 1000  # rows
@@ -18,10 +20,10 @@ def find_counts(data: pd.DataFrame, used: Sequence[Hashable]) -> Hashable:
 
     Its name may show that. So may the other columns, by holding nearly every combination once.
     """
-    unused = data.select_dtypes("number").columns.difference(list(used), sort=False)
-    for name, values in data.loc[:, data.columns.isin(unused)].items():
+    unused = [name for name, kind in data.dtypes.items() if kind.kind in "iuf" and name not in used]
+    for name in unused:
         named = _COUNT.fullmatch(str(name).strip().lower())
-        if not (named or 4 <= len(data) <= MOST_CROSSED) or not _could_count(values.dropna()):
+        if not (named or 4 <= len(data) <= MOST_CROSSED) or not _could_count(data[name]):
             continue
         rows = (data if named else data.drop(columns=unused)).astype(str)
         crossed = rows.shape[1] > 1 and len(rows) >= 0.75 * math.prod(map(int, rows.nunique()))
@@ -30,10 +32,11 @@ def find_counts(data: pd.DataFrame, used: Sequence[Hashable]) -> Hashable:
     return None
 
 
-def _could_count(values: pd.Series) -> bool:
-    if values.empty or (values % 1).any() or values.min() < 0 or values.max() < 2:
+def _could_count(column: pd.Series) -> bool:
+    values = np.sort(column.dropna().to_numpy(dtype=float), axis=None)
+    if not values.size or values[0] < 0 or not 2 <= values[-1] < np.inf or (values % 1).any():
         return False
-    return len(values) < 4 or not (values.sort_values().diff().iloc[1:] == 1).all()  # row numbers
+    return len(values) < 4 or bool((np.diff(values) != 1).any())  # and not row numbers
 
 
 def check_people(data: pd.DataFrame, used: Sequence[Hashable], way_out: str = "") -> None:
@@ -55,30 +58,17 @@ def check_people(data: pd.DataFrame, used: Sequence[Hashable], way_out: str = ""
 def matched(selected: Counts, pool: Counts) -> pd.DataFrame:
     """Check both sets of counts and set them side by side."""
     chosen, people = _checked(selected, "selected"), _checked(pool, "pool")
-    chosen_by_label = dict(chosen.items())
-    people = people[people > 0]
+    won, people = dict(chosen.items()), people[people > 0]
     labels = set(people.index)
-    if unknown := [label for label, n in chosen_by_label.items() if n > 0 and label not in labels]:
-        raise ValueError(
-            f"`selected` has {len(unknown)} group(s) with nobody in `pool`, such as "
-            f"{unknown[0]!r}. Use the same labels in both."
-        )
-    if absent := [label for label in people.index if label not in chosen_by_label]:
-        raise ValueError(
-            f"`selected` lacks {len(absent)} group(s) of `pool`, such as {absent[0]!r}. "
-            "Give 0 for a group in which nobody was selected."
-        )
-    table = pd.DataFrame(
-        {"selected": [chosen_by_label[label] for label in people.index], "pool": people},
-        index=people.index,
-    )
-    excess = table[table["selected"] > table["pool"]]
-    if len(excess):
-        raise ValueError(
-            f"`selected` exceeds `pool` in {len(excess)} group(s), such as "
-            f"{excess.index.tolist()[0]!r}: {excess['selected'].iloc[0]} selected from a pool of "
-            f"{excess['pool'].iloc[0]}. The pool must count the selected too, and comes second."
-        )
+    unknown = [label for label, n in won.items() if n > 0 and label not in labels]
+    refuse_any(unknown, "`selected` has {} group(s) with nobody in `pool`", "Use the same labels.")
+    way_out = "Give 0 for a group in which nobody was selected."
+    refuse_any([x for x in people.index if x not in won], "`selected` lacks {} group(s)", way_out)
+    table = people.to_frame("pool")
+    table.insert(0, "selected", [won[label] for label in people.index])
+    excess = [{label: f"{won[label]} of {n}"} for label, n in people.items() if won[label] > n]
+    way_out = "The pool must count the selected too, and comes second."
+    refuse_any(excess, "`selected` exceeds `pool` in {} group(s)", way_out)
     if len(table) < 2:
         raise ValueError(
             f"`pool` has people in {len(table)} group(s). Comparing needs two or more."
@@ -97,24 +87,11 @@ def _checked(counts: Counts, name: str) -> pd.Series:
             f"`{name}` must be a Series or dict of counts by group, not {type(counts).__name__}."
         )
     series = counts if isinstance(counts, pd.Series) else pd.Series(dict(counts))
-    if series.index.has_duplicates:
-        repeated = series.index[series.index.duplicated()].unique().tolist()
-        raise ValueError(
-            f"`{name}` repeats {len(repeated)} label(s), such as {repeated[0]!r}. "
-            "Add up each group's counts first."
-        )
+    repeated = series.index[series.index.duplicated()].unique()
+    refuse_any(repeated, f"`{name}` repeats {{}} label(s)", "Add up each group's counts first.")
     if unnamed := int(series.index.to_frame().isna().any(axis=1).sum()):
         raise ValueError(f"`{name}` has {unnamed} missing label(s). Name that group, or drop it.")
-    bad = [
-        (label, count)
-        for label, count in series.items()
-        if isinstance(count, bool)
-        or not isinstance(count, Real)
-        or not 0 <= float(count) < math.inf
-    ]
-    if bad:
-        raise ValueError(
-            f"`{name}` has {len(bad)} value(s) that are not counts, such as {bad[0][1]!r} for "
-            f"{bad[0][0]!r}. Give a finite number, 0 or more, for every group."
-        )
+    bad = [{label: n} for label, n in series.items() if not (is_number(n) and 0 <= n < math.inf)]
+    way_out = "Give a finite number, 0 or more, for every group."
+    refuse_any(bad, f"`{name}` has {{}} value(s) that are not counts", way_out)
     return series.infer_objects()

@@ -1,12 +1,12 @@
 """From chances to names: one lot for every tie, and whole seats for every group."""
 
 from hashlib import sha256
-from numbers import Integral
 
 import numpy as np
 import pandas as pd
 
 from fairnb._common.arrays import ROUNDING, Codes, Floats, Mask
+from fairnb._common.options import check_whole
 from fairnb._common.pool import Pool
 
 Cell = tuple[int, int]
@@ -17,13 +17,15 @@ def tickets(names: pd.Index, seed: int, *facts: Floats | Codes | Mask) -> Floats
 
     Rows that share a name are numbered off in the order of their `facts`, and so get a ticket each.
     """
-    if isinstance(seed, bool) or not isinstance(seed, Integral) or seed < 0:
-        raise ValueError(f"seed must be a whole number, 0 or more, not {seed!r}.")
+    seed = check_whole("seed", seed, least=0)
     # 7 is the same name as 7.0, which is what a blank anywhere in its column would make it.
-    text = pd.Series([str(name).removesuffix(".0") for name in names], dtype=object)
-    repeats = text.iloc[np.lexsort(facts)].groupby(text).cumcount().sort_index()
-    entries = (f"{seed}:{name}:{repeat}" for name, repeat in zip(text, repeats, strict=True))
-    return np.array([int.from_bytes(sha256(x.encode()).digest()[:6]) for x in entries], dtype=float)
+    text = [str(name).removesuffix(".0") for name in names]
+    lot, repeats = np.empty(len(text)), dict.fromkeys(text, 0)
+    for row in np.lexsort(facts).tolist():
+        entry = f"{seed}:{text[row]}:{repeats[text[row]]}"
+        repeats[text[row]] += 1
+        lot[row] = int.from_bytes(sha256(entry.encode()).digest()[:6])
+    return lot
 
 
 def fill(pool: Pool, chances: Floats, names: pd.Index, seed: int) -> Mask:
@@ -39,7 +41,7 @@ def fill(pool: Pool, chances: Floats, names: pd.Index, seed: int) -> Mask:
     first, second = _by_lot(first, lot), _by_lot(second, lot)
     expected = np.zeros((first.max(initial=0) + 1, second.max(initial=0) + 1))
     np.add.at(expected, (first, second), chances[tied])
-    seats = controlled_rounding(expected, np.random.default_rng(seed))
+    seats = controlled_rounding(expected, np.random.default_rng(int(seed)))
     chosen[tied] = pd.Series(lot).groupby([first, second]).rank() <= seats[first, second]
     return chosen
 

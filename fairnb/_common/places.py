@@ -1,13 +1,13 @@
 """How many places there are, and how a quota divides them."""
 
 from collections.abc import Mapping
-from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from fairnb._common.arrays import ROUNDING, Floats
+from fairnb._common.options import check_whole
 
 Targets = Mapping[Any, float] | pd.Series
 
@@ -22,10 +22,7 @@ def share_selected(k: float | None, seats: int | None, people: int) -> float:
         raise ValueError("Give exactly one of k (a share, such as 0.2) and seats (a count).")
     if seats is None:
         return float(check_shares(k, single=True))
-    if isinstance(seats, bool) or not isinstance(seats, Real) or not float(seats).is_integer():
-        raise ValueError(f"seats must be a whole number, not {seats!r}. For a share, use k.")
-    if seats < 1:
-        raise ValueError(f"seats={seats} selects nobody. Give at least one place.")
+    check_whole("seats", seats, 1, "For a share, use k.")
     if seats > people:
         raise ValueError(f"seats={seats} is more than the {people:,} candidates in the pool.")
     return seats / people

@@ -21,6 +21,7 @@ from fairnb._common.columns import (
     refuse,
 )
 from fairnb._common.counts import check_people
+from fairnb._common.options import check_choice
 
 Missing = Literal["raise", "drop", "group"]
 NO_LABEL = (
@@ -100,8 +101,7 @@ def check_pool(
     optional: Sequence[Hashable] = (),
 ) -> Pool:
     """Check a table of candidates and encode it. Nobody is dropped for a blank in `optional`."""
-    if missing not in ("raise", "drop", "group"):
-        raise ValueError(f"missing must be 'raise', 'drop' or 'group', not {missing!r}.")
+    check_choice("missing", missing, ["raise", "drop", "group"])
     if len(set(attributes)) < len(attributes):
         raise ValueError(f"The attributes {list(attributes)} repeat a column. Name different ones.")
 

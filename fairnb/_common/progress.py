@@ -13,10 +13,8 @@ Step = TypeVar("Step")
 
 def with_bar(steps: Iterable[Step], title: str, *, show: bool = True) -> Iterable[Step]:
     """The same steps, with a bar once they have taken a few seconds."""
-    if not show:
-        return steps
     # On stderr, a notebook would keep an empty red stripe where the bar had been.
-    return tqdm(steps, title, delay=QUIET_SECONDS, leave=False, file=sys.stdout)
+    return tqdm(steps, title, delay=QUIET_SECONDS, leave=False, disable=not show, file=sys.stdout)
 
 
 def one_long_step(title: str, *, show: bool) -> tqdm:

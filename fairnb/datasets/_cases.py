@@ -9,12 +9,12 @@ from types import SimpleNamespace
 import numpy as np
 import pandas as pd
 
+from fairnb._common.options import check_choice
 from fairnb._common.progress import one_long_step
 from fairnb.datasets._download import checksum, locate
 from fairnb.datasets._recipes import bls, chicago, citations, compas, gujarat, pisa
 from fairnb.datasets._recipes.sample import Sample, Tables
 from fairnb.datasets._recipes.summaries import Roles
-from fairnb.datasets._shipped import check_name
 from fairnb.datasets._sources import SOURCES
 from fairnb.datasets._storage import STORED, agree, from_text, read_folder, to_text, with_levels
 
@@ -111,13 +111,13 @@ def original(name: str, *, download: bool = False, path: Paths | None = None) ->
     ValueError
         If the checksum is wrong, or a column is missing or has changed.
     """
-    check_name(name, RECIPES, "original")
+    check_choice("name", name, RECIPES)
     return RECIPES[name](*_files(name, download, path)).rows.reset_index(drop=True)
 
 
 def files(name: str, *, download: bool = False) -> list[Path]:
     """The paths of a publisher's files, to read for yourself. They are found as in `original`."""
-    check_name(name, RECIPES, "original")
+    check_choice("name", name, RECIPES)
     return _files(name, download, None)
 
 
@@ -147,7 +147,7 @@ def results(name: str, *, recompute: bool = False, path: Paths | None = None) ->
     >>> compas.facts["N"]
     16392
     """
-    check_name(name, CASES, "case")
+    check_choice("name", name, CASES)
     case, rows, texts = CASES[name], None, read_folder(STORED / name)
     if recompute or path is not None:
         paths = _files(case.source, True, path)

@@ -1,9 +1,8 @@
 """The tables that ship with the package."""
 
-from collections.abc import Collection
-
 import pandas as pd
 
+from fairnb._common.options import check_choice
 from fairnb.datasets._storage import BUNDLED, PRINTED, with_levels
 
 BUNDLED_NAMES = sorted(path.stem for path in BUNDLED.glob("*.csv") if path.stem != "steps")
@@ -45,7 +44,7 @@ def load(name: str) -> pd.DataFrame:
     0    Men          A      True    512
     1    Men          A     False    313
     """
-    check_name(name, [*BUNDLED_NAMES, *PRINTED_INDEX], "table")
+    check_choice("name", name, [*BUNDLED_NAMES, *PRINTED_INDEX])
     if name in PRINTED_INDEX:
         return pd.read_csv(PRINTED / f"{name}.csv", index_col=PRINTED_INDEX[name])
     table = pd.read_csv(BUNDLED / f"{name}.csv")
@@ -63,12 +62,6 @@ def steps(name: str) -> pd.DataFrame:
     1  2963       47
     2  2617      346
     """
-    check_name(name, BUNDLED_NAMES, "bundled table")
+    check_choice("name", name, BUNDLED_NAMES)
     table = pd.read_csv(BUNDLED / "steps.csv", index_col="table")
     return table.loc[[name]].reset_index(drop=True)
-
-
-def check_name(name: str, names: Collection[str], what: str) -> None:
-    """Refuse a name that is not among `names`."""
-    if not isinstance(name, str) or name not in names:
-        raise ValueError(f"There is no {what} called {name!r}. Choose from {list(names)}.")

@@ -3,12 +3,12 @@
 from collections.abc import Hashable
 from dataclasses import dataclass
 from numbers import Real
-from typing import Literal, overload
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
-from fairnb._common.arrays import Floats
+from fairnb._common.options import check_choice
 from fairnb.envelopment import _frontier
 from fairnb.envelopment._units import (
     Units,
@@ -25,6 +25,8 @@ def dea(
 ) -> "Envelopment":
     r"""Score each unit by how much it yields for what it uses, under its own best weights.
 
+    The result is an `Envelopment`, with ``efficiency``, ``weights(unit)`` and ``peers(unit)``.
+
     Parameters
     ----------
     inputs, outputs : DataFrame, Series or array
@@ -33,11 +35,6 @@ def dea(
     returns : {"constant", "variable"}
         Returns to scale. "constant" is the CCR model. "variable" is the BCC model, which compares
         a unit only with blends of others whose amounts sum to 1.
-
-    Returns
-    -------
-    Envelopment
-        With ``efficiency``, ``weights(unit)`` and ``peers(unit)``.
 
     Notes
     -----
@@ -63,9 +60,8 @@ def dea(
     >>> y = pd.DataFrame({"sales": [8, 10, 5]}, index=x.index)
     >>> fairnb.dea(x, y).efficiency.round(3).to_dict()
     {'A': 1.0, 'B': 1.0, 'C': 0.339}
-
-    C's score in plain scipy. The unknowns are the inputs' weights, then the outputs'.
-
+    >>> # C's score in plain scipy. The unknowns are the inputs' weights, then the
+    >>> # outputs'.
     >>> from scipy.optimize import linprog
     >>> best = linprog(
     ...     c=[0, 0, *-y.loc["C"]],  # make C's weighted output as large as it can be
@@ -75,8 +71,7 @@ def dea(
     >>> round(-best.fun, 3)
     0.339
     """
-    if returns not in ("constant", "variable"):
-        raise ValueError(f'returns must be "constant" (CCR) or "variable" (BCC), not {returns!r}.')
+    check_choice("returns", returns, ["constant", "variable"])
     x = not_negative(inputs, "inputs")
     idle = ~x.to_numpy().any(axis=1, keepdims=True)
     way_out = "A unit that uses nothing has no finite ratio: correct those rows or leave them out."
@@ -122,9 +117,7 @@ def pdei(evaluations: Units, disparity: Units, max_boost: float | None = None) -
     {'A': 0.33, 'B': 1.0}
     >>> fairnb.pdei(rating, di, max_boost=1.2).round(2).to_dict()
     {'A': 1.0, 'B': 0.9}
-
-    With one rating and one DI, it is their ratio as a share of the best ratio:
-
+    >>> # With one rating and one DI, it is their ratio as a share of the best ratio:
     >>> (rating / di / (rating / di).max()).round(2).to_dict()
     {'A': 0.33, 'B': 1.0}
     """
@@ -135,26 +128,15 @@ def pdei(evaluations: Units, disparity: Units, max_boost: float | None = None) -
     return _scores(compress(x, max_boost), y, False, "pdei")
 
 
-@overload
-def compress(disparity: pd.DataFrame, max_boost: float | None) -> pd.DataFrame: ...
-@overload
-def compress(disparity: pd.Series, max_boost: float | None) -> pd.Series: ...
-@overload
-def compress(disparity: Floats | list[float], max_boost: float | None) -> Floats: ...
-def compress(disparity: Units, max_boost: float | None) -> Units:
+def compress(disparity: Units, max_boost: float | None) -> Any:
     r"""Shrink each DI column by a power, until its largest is at most `max_boost` times its least.
 
     Parameters
     ----------
     disparity : DataFrame, Series or array
-        Positive DI values, a column an attribute.
+        Positive DI values, a column an attribute. The result has the same shape and labels.
     max_boost : float or None
         The limit c, at least 1. A column already within it is left alone; None leaves all alone.
-
-    Returns
-    -------
-    DataFrame, Series or array
-        Of the shape and with the labels given.
 
     Notes
     -----
@@ -210,15 +192,10 @@ class Envelopment:
         return f"DEA, {self.returns} returns: {best} of {len(self._inputs)} units score 1"
 
     def weights(self, unit: Hashable) -> pd.Series:
-        """Return the weights that show a unit in its best light.
+        """Return the weights that show `unit`, a label in ``efficiency``, in its best light.
 
         Under them its inputs sum to 1, its outputs (plus the offset, under variable returns) sum
         to its score, and no unit scores above 1. Other weights may do as well: this is one choice.
-
-        Parameters
-        ----------
-        unit : label
-            A label in ``efficiency.index``.
 
         Returns
         -------
@@ -245,17 +222,12 @@ class Envelopment:
         return pd.Series(values, index=index, name="weight")
 
     def peers(self, unit: Hashable) -> pd.Series:
-        """Return the efficient units that a unit is measured against, and how much of each.
+        """Return the efficient units that `unit` is measured against, and how much of each.
 
         That blend yields at least the unit's outputs from at most its inputs times its score.
         Other blends may do as well: this is one choice. An efficient unit is its own peer. A unit
         that scores 1 but has slack, as when another does the same with less of one input, is not
         efficient, and has other peers. Identical peers share their part equally.
-
-        Parameters
-        ----------
-        unit : label
-            A label in ``efficiency.index``.
 
         Returns
         -------

@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike
 
 from fairnb._common.arrays import Mask
 from fairnb._common.columns import numbers, refuse
+from fairnb._common.options import refuse_any
 
 Units = pd.DataFrame | pd.Series | ArrayLike
 _ZERO_DI = (
@@ -31,11 +32,8 @@ def match_rows(
     ours, theirs = first.index.to_flat_index(), second.index.to_flat_index()
     for labels, others in (ours, theirs), (theirs, ours):
         for bad, fault in (labels.duplicated(), "repeat"), (~labels.isin(others), "are unmatched"):
-            if bad.any():
-                raise ValueError(
-                    f"{both} are matched by row label, but {bad.sum()} label(s) {fault}, such as "
-                    f"{labels[bad].tolist()[0]!r}. Give both the same index."
-                )
+            problem = f"{both} are matched by row label, but {{}} label(s) {fault}"
+            refuse_any(labels[bad], problem, "Give both the same index.")
     return first, second.iloc[theirs.get_indexer(ours)].set_axis(first.index)
 
 

@@ -9,6 +9,7 @@ import pandas as pd
 from fairnb._common.arrays import Floats
 from fairnb._common.columns import column, identities
 from fairnb._common.lot import fill
+from fairnb._common.options import check_choice
 from fairnb._common.places import Refusal, Targets, check_targets, share_selected, whole_share
 from fairnb._common.pool import Missing, Pool, check_pool
 from fairnb.remedies._boost import Disparity, by_pdei
@@ -100,9 +101,7 @@ def chances(
     [0.0, 1.0, 1.0, 0.0]
     >>> fairnb.remedies.chances(pool, "floor", **roles, floor=0.5).tolist()
     [1.0, 0.5, 0.25, 0.25]
-
-    The same floor in plain scipy. The unknowns are the candidates' chances.
-
+    >>> # The same floor in plain scipy. The unknowns are the candidates' chances.
     >>> from scipy.optimize import linprog
     >>> members = pd.get_dummies(pool["a"] + pool["b"], dtype=int).T  # a row a subgroup
     >>> owed = 0.5 * (2 / len(pool)) * members.sum(axis=1)
@@ -112,8 +111,7 @@ def chances(
     >>> best.x.tolist()
     [1.0, 0.5, 0.25, 0.25]
     """
-    _check_rule(rule, targets)
-    roles = _roles(data, score, [visible, hidden], rule, floor, disparity)
+    roles = _roles(data, [visible, hidden], rule, targets, floor, disparity) | {"score": score}
     pool = check_pool(data, **roles, ascending=ascending, counts=counts, id=id, missing=missing)
     share = share_selected(k, seats, pool.people)
     values = _apply(pool, share, rule, targets, floor, max_boost, disparity)
@@ -142,12 +140,7 @@ def draw(
 
     The list fills exactly the seats and keeps each candidate's chance. Every subgroup, and every
     group of either attribute, gets its expected seats rounded down or up. So a floor of 2.4 places
-    is met on average, and one list may hold 2. `id` and `seed` are as in `fairnb.draw`.
-
-    Returns
-    -------
-    Series
-        Booleans, with the index of `data`. A row that was dropped is False.
+    is met on average, and one list may hold 2. The lot and result are as in `fairnb.draw`.
 
     Examples
     --------
@@ -156,8 +149,7 @@ def draw(
     >>> fairnb.remedies.draw(pool, "separate", **roles).tolist()
     [False, True, True, False]
     """
-    _check_rule(rule, targets)
-    roles = _roles(data, score, [visible, hidden], rule, floor, disparity)
+    roles = _roles(data, [visible, hidden], rule, targets, floor, disparity) | {"score": score}
     pool = check_pool(data, **roles, ascending=ascending, id=id, missing=missing)
     share = whole_share(k, seats, pool.people)
     values = _apply(pool, share, rule, targets, floor, max_boost, disparity)
@@ -208,7 +200,9 @@ def compare(
     >>> list(result.refused)
     ['Bounded pDEI']
     """
-    rules = _check_rules([rules] if isinstance(rules, str) else rules)
+    rules = [rules] if isinstance(rules, str) else list(rules)
+    for rule in rules or [""]:
+        check_choice("rule", rule, RULES)
     options: dict[str, Any] = {"counts": counts, "missing": missing}
     rated = None if quality is None else check_pool(data, score=quality, **options)
     data = data if rated is None else data.loc[rated.kept]
@@ -267,28 +261,17 @@ def _apply(
 
 
 def _roles(
-    data: pd.DataFrame, score: str, both: list[str], rule: str, floor: Floor, disparity: Any
+    data: pd.DataFrame, both: list[str], rule: str, targets: Any, floor: Floor, disparity: Any
 ) -> dict[str, Any]:
-    """The columns to check, of which those that the rule never looks at are optional."""
-    named = {"floor": floor, "pdei": disparity}.get(rule)
-    unused = {"none": both, "quota": both[1:]}.get(rule, [])
-    if isinstance(named, Mapping | pd.Series) and tuple not in map(type, named.keys()):
-        unused = [name for name in both if not {name, *column(data, name)} & {*named.keys()}]
-    return {"score": score, "attributes": both, "optional": unused}
-
-
-def _check_rule(rule: str, targets: Targets | None) -> None:
-    _check_rules([rule])
+    """The attributes to check, of which those that the rule never looks at are optional."""
+    check_choice("rule", rule, RULES)
     if targets is not None and rule in ("separate", "intersections"):
         raise ValueError(
             f"targets is for the rule 'quota'; {rule!r} is always proportional. To set other "
             "shares on both attributes, use the rule 'floor' with shares that sum to 1."
         )
-
-
-def _check_rules(rules: Iterable[str]) -> list[str]:
-    rules = list(rules)
-    unknown = [rule for rule in rules if rule not in list(RULES)]
-    if unknown or not rules:
-        raise ValueError(f"The rules are {list(RULES)}, not {unknown}.")
-    return rules
+    named = {"floor": floor, "pdei": disparity}.get(rule)
+    unused = {"none": both, "quota": both[1:]}.get(rule, [])
+    if isinstance(named, Mapping | pd.Series) and tuple not in map(type, named.keys()):
+        unused = [name for name in both if not {name, *column(data, name)} & {*named.keys()}]
+    return {"attributes": both, "optional": unused}

@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Mapping
 from dataclasses import replace
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -10,6 +9,7 @@ import pandas as pd
 
 from fairnb._common.arrays import Floats
 from fairnb._common.counts import Counts
+from fairnb._common.options import is_number, refuse_any
 from fairnb._common.places import Refusal
 from fairnb._common.pool import Pool
 from fairnb.envelopment import pdei
@@ -58,23 +58,17 @@ def _by_row(pool: Pool, attribute: str, impact: Counts) -> Floats:
     """Each row's DI on one attribute."""
     labels = pool.labels[attribute].tolist()
     given = dict(impact.items()) if isinstance(impact, Mapping | pd.Series) else {}
-    if absent := [label for label in labels if label not in given]:
-        raise ValueError(
-            f"disparity has no DI for {len(absent)} group(s) of {attribute!r}, such as "
-            f"{absent[0]!r}. Give a Series with a value for each group."
-        )
+    fault, way_out = f"disparity has no DI for {{}} group(s) of {attribute!r}", "Give one for each."
+    refuse_any([label for label in labels if label not in given], fault, way_out)
     if len(given) < len(impact):
         raise ValueError(f"disparity repeats a group of {attribute!r}. Give each one DI.")
-    if zero := [label for label in labels if isinstance(given[label], Real) and not given[label]]:
-        raise Refusal(
-            f"{len(zero)} group(s) of {attribute!r}, such as {zero[0]!r}, have nobody "
-            "selected, so DI = 0, and pDEI cannot divide by it. Pass disparity= with DI from "
-            "a larger population, or merge the group with another."
-        )
-    for label in labels:
-        if not (isinstance(given[label], Real) and 0 < given[label] < np.inf):
-            raise ValueError(
-                f"disparity gives {label!r} of {attribute!r} a DI of {given[label]!r}. "
-                "Give a finite number above 0."
-            )
+    zero = [label for label in labels if is_number(given[label]) and not given[label]]
+    way_out = (
+        "So DI = 0, and pDEI cannot divide by it. Pass disparity= with DI from a larger "
+        "population, or merge the group with another."
+    )
+    refuse_any(zero, f"{{}} group(s) of {attribute!r} have nobody selected", way_out, Refusal)
+    bad = [{x: given[x]} for x in labels if not (is_number(given[x]) and 0 < given[x] < np.inf)]
+    way_out = "Give a finite number above 0."
+    refuse_any(bad, f"disparity has {{}} impossible DI(s) for {attribute!r}", way_out)
     return np.array([given[label] for label in labels], dtype=float)[pool.codes[attribute]]

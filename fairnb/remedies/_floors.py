@@ -1,13 +1,13 @@
 """The rules that promise groups a number of places, stated as floors for `allocate`."""
 
 from collections.abc import Iterator, Mapping
-from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from fairnb._common.arrays import ROUNDING, Floats, Mask
+from fairnb._common.options import is_number
 from fairnb._common.places import Refusal
 from fairnb._common.pool import Pool
 from fairnb.remedies._allocation import Floors, allocate
@@ -84,7 +84,7 @@ def _named_floors(pool: Pool, floor: Any) -> Iterator[tuple[Any, Mask, Any]]:
 
 
 def _share(value: Any, what: str) -> float:
-    if isinstance(value, bool) or not isinstance(value, Real) or not 0 <= float(value) <= 1:
+    if not (is_number(value) and 0 <= value <= 1):
         raise ValueError(
             f"{what} must be a share from 0 to 1, such as 0.4, not {value!r}. "
             "More than 1 would need more places than there are."

@@ -5,13 +5,13 @@ import datetime
 import os
 from collections.abc import Sequence
 from html import escape
-from numbers import Integral
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from fairnb._common.options import check_whole
 from fairnb.outcomes import Outcomes
 from fairnb.remedies import Comparison
 from fairnb.report import _decisions, _files, _list, _quota
@@ -87,8 +87,7 @@ def write_report(
     ...     [file.name for file in write_report(result, f"{folder}/report.html")]
     ['report.html', 'report.xlsx']
     """
-    if isinstance(min_size, bool) or not isinstance(min_size, Integral) or min_size < 1:
-        raise ValueError(f"min_size must be a whole number, 1 or more, not {min_size!r}.")
+    min_size = check_whole("min_size", min_size, least=1)
     if isinstance(result, Audit):
         shield = Shield(min_size, bool(result.table["n"].min() < min_size))
         body, limits = _quota.sections(result, intervals, remedies, shield), _quota.LIMITS

@@ -6,7 +6,6 @@ import io
 import os
 import re
 from functools import cache
-from importlib import resources
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -19,6 +18,9 @@ from fairnb.report._document import Sections, Table
 from fairnb.wording import Verdict
 
 _NUMBER = re.compile(r"(about )?(−?[\d,]+)(\.\d+)?(%)?")
+_PAGES = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
+_PAGES.loader, _PAGES.undefined = jinja2.PackageLoader("fairnb", "report"), jinja2.StrictUndefined
+_PAGES.filters["kind"] = lambda part: type(part).__name__
 
 
 def save(page: Path, spreadsheet: Path, title: str, stamp: str, sections: Sections) -> None:
@@ -80,13 +82,8 @@ def _swap_in(scratch: Path, contents: dict[Path, bytes]) -> None:
 
 def _as_page(title: str, stamp: str, sections: Sections) -> bytes:
     """HTML with no script and every label escaped. The browser draws it, in any language."""
-    environment = jinja2.Environment(
-        autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
-    )
-    environment.filters["kind"] = lambda part: type(part).__name__
-    source = resources.files("fairnb.report").joinpath("page.html").read_text(encoding="utf-8")
-    page = environment.from_string(source).render(title=title, stamp=stamp, sections=sections)
-    return page.encode()
+    page = _PAGES.get_template("page.html")
+    return page.render(title=title, stamp=stamp, sections=sections).encode()
 
 
 def _as_workbook(title: str, stamp: str, sections: Sections) -> bytes:

@@ -17,6 +17,7 @@ from fairnb._common.columns import (
     level_ties,
     numbers,
 )
+from fairnb._common.options import check_choice
 from fairnb.report._document import Part, Sections, Table
 from fairnb.reserves import reserve
 from fairnb.tables._values import as_label
@@ -52,8 +53,7 @@ def sections(
     options: dict[str, Any],
 ) -> Sections:
     """Draw under `rule` and under no rule, and set the two lists out."""
-    if rule not in RULES:
-        raise ValueError(f"The rules are {list(RULES)}, not {rule!r}.")
+    check_choice("rule", rule, RULES)
     if adverse and rule in remedies.NOT_FOR_HARMS:
         raise ValueError(remedies.NOT_FOR_HARMS[rule])
     if id is None and not data.index.is_unique:

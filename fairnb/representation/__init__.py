@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,6 +11,7 @@ from numpy.typing import ArrayLike
 from fairnb import wording
 from fairnb._common.arrays import ROUNDING, without_noise
 from fairnb._common.columns import column, identities, is_unknown
+from fairnb._common.options import check_whole
 from fairnb._common.places import Targets, check_shares, check_targets, share_selected
 from fairnb._common.pool import Missing, Pool, check_pool, snapshot
 from fairnb._common.progress import with_bar
@@ -60,9 +60,8 @@ def audit(
     >>> table = fairnb.audit(pool, "perceived", "color", "shape", k=0.2).table
     >>> table.index[table["paradox"]].tolist()
     [('orange', 'star')]
-
-    The same B in plain pandas: select twice, and average the chances in each subgroup.
-
+    >>> # The same B in plain pandas: select twice, and average the chances in each
+    >>> # subgroup.
     >>> pool["before"] = fairnb.select(pool, "perceived", k=0.2)
     >>> pool["after"] = fairnb.select(pool, "perceived", k=0.2, quota="color")
     >>> chance = pool.groupby(["color", "shape"], observed=True)[["before", "after"]].mean()
@@ -184,8 +183,7 @@ class Audit:
         if not 0 < level < 1:
             raise ValueError(f"level is a share between 0 and 1, such as 0.95, not {level!r}.")
         needed = int(np.ceil(2 / (1 - level) - 1e-6))
-        if not isinstance(draws, Integral) or draws < needed:
-            raise ValueError(f"level={level:g} needs draws of at least {needed}, not {draws!r}.")
+        draws = check_whole(f"At level={level:g}, draws", draws, needed)
         table, pool, clusters = self._table_at(self.k if ks is None else ks), self._pool, None
         if cluster is not None:
             clusters = _bootstrap.check_clusters(column(self._data, cluster).loc[pool.kept])

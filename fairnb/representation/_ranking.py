@@ -63,11 +63,9 @@ class Ranking:
         start, stop, odds = cut_off(rank, filled, places)
         # One pass down the list gives each subgroup's running total at every cut-off.
         marks = np.unique(np.concatenate([[0], start, stop]))
-        running = np.zeros((len(marks), len(self.quota_group)))
-        for step in range(1, len(marks)):
-            rows = slice(marks[step - 1], marks[step])
-            weights = None if mass is None else mass[rows]
-            passed = np.bincount(subgroup[rows], weights, minlength=running.shape[1])
-            running[step] = running[step - 1] + passed
+        width, end = len(self.quota_group), marks[-1]
+        cell = np.repeat(width * np.arange(1, len(marks)), np.diff(marks)) + subgroup[:end]
+        passed = np.bincount(cell, None if mass is None else mass[:end], width * len(marks))
+        running = passed.reshape(-1, width).cumsum(axis=0, dtype=float)
         above, through = running[marks.searchsorted(start)], running[marks.searchsorted(stop)]
         return above + odds[:, None] * (through - above)

@@ -2,12 +2,14 @@
 
 import json
 from collections.abc import Collection, Sequence
+from functools import partial
 from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
 from fairnb._common.counts import find_counts
+from fairnb._common.options import check_choice
 from fairnb.tables import _content, _delimited, _header, _interpret, _people, _workbook
 from fairnb.tables._choices import prepare
 from fairnb.tables._notes import Note, rows_named
@@ -100,10 +102,8 @@ def read_table(
     1  Female   980.00
     2  Female    75.25
     """
-    if decimal not in (None, ".", ","):
-        raise ValueError(f'decimal must be "." or ",", not {decimal!r}.')
-    if totals not in ("raise", "drop", "keep"):
-        raise ValueError(f'totals must be "raise", "drop" or "keep", not {totals!r}.')
+    check_choice("decimal", decimal, [".", ",", None])
+    check_choice("totals", totals, ["raise", "drop", "keep"])
     if separator is not None and (len(separator) != 1 or separator in '"\r\n'):
         raise ValueError(f"separator must be one character that divides cells, not {separator!r}.")
     wanted = None if columns is None else _names(columns)
@@ -138,12 +138,9 @@ def read_table(
         raise ValueError(f"as_text names {sorted(unknown)}, which is not in {list(picked)}.")
     # Where commas divide the cells, a point is the decimal mark.
     reading = _interpret.Reading(decimal, separator == ",", tuple(sorted(verbatim)))
-    table = pd.DataFrame(
-        {
-            name: _interpret.read(*body.column(at), name, reading, wanted is not None, notes)
-            for name, at in picked.items()
-        }
-    )
+    codes, needed = body.codes.to_numpy().T, wanted is not None
+    read = partial(_interpret.read, values=body.values, reading=reading, needed=needed, notes=notes)
+    table = pd.DataFrame({name: read(codes[at], name=name) for name, at in picked.items()})
     count = f"Read {len(table):,} row{'s' * (len(table) > 1)}"
     print(*notes, f"{count} from {file_name}." if file_name else f"{count}.", sep="\n")
     # Not a RangeIndex, so that a refusal can tell if it was reset, and `rows` no longer holds.
@@ -165,9 +162,7 @@ def _counts_left_out(body: Body, picked: dict[str, int]) -> Any:
     """A column of counts that was not asked for, without which each row would pass for a person."""
     if len(picked) == len(body.names):
         return None
-    columns = {}
-    for at, name in enumerate(body.names):
-        codes, values = body.column(at)
-        labels = values["word"].to_numpy()[codes].any()
-        columns[name] = values["text" if labels else "point"].array[codes]
+    kinds = np.where(body.of("word").any(axis=0), "text", "point")
+    cells = zip(body.names, kinds, body.codes.to_numpy().T, strict=True)
+    columns = {name: body.values[kind].array[codes] for name, kind, codes in cells}
     return find_counts(pd.DataFrame(columns), [body.names[at] for at in picked.values()])

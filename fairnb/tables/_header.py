@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from fairnb.tables._notes import Note, rows_named
-from fairnb.tables._values import NEARBY, Body, Sheet, distinct, fold, quote, tidy
+from fairnb.tables._values import NEARBY, Body, Sheet, as_number, distinct, fold, quote, tidy
 
 ADD_ONE = "If the file has no header, add a first row that names each column."
 
@@ -42,8 +42,9 @@ def locate(
         )
     if not found:
         problem = "Found no table" if columns is None else f"No row has all the columns {columns}"
+        advice = f"Use the file's own headings. {ADD_ONE}" if columns else ADD_ONE
         where = f" at header_row={header_row}" if header_row else ""
-        raise ValueError(f"{problem}{where}. {' '.join(contents.values())} {ADD_ONE}")
+        raise ValueError(f"{problem}{where}. {' '.join(contents.values())} {advice}")
     if len(sheets) > 1:
         notes.append(Note("Read one sheet of several", f"{found[0]!r}, of {list(sheets)}"))
     return sheets[found[0]], headers[found[0]]
@@ -79,17 +80,16 @@ def body_under(sheet: Sheet, header: int, notes: list[Note]) -> Body:
     if filled := sorted({number for number, _, _ in merged} - {*banners}):
         notes.append(Note("Filled merged cells", rows_named(filled)))
 
-    columns = {at: distinct(grid[:, at]) for at in range(len(names))}
-    kept = [at for at, name in enumerate(names) if name or columns[at][1]["filled"].any()]
-    codes = pd.DataFrame({at: columns[at][0] for at in kept}, cells.index)
-    headings = [names[at] or f"column {at + 1}" for at in kept]
-    return Body(headings, codes, [columns[at][1] for at in kept])
+    codes, values = distinct(grid.T.ravel())
+    body = Body(names, pd.DataFrame(codes.reshape(grid.T.shape).T, cells.index), values)
+    kept = np.flatnonzero(body.of("filled").any(axis=0) | (np.array(names) != ""))
+    return Body([names[at] or f"column {at + 1}" for at in kept], body.codes[kept], values)
 
 
 def check_header(body: Body, header: int, notes: list[Note]) -> None:
     """Refuse a header that is like the rows below, and remark on one that has numbers."""
-    codes, names = distinct(np.array(body.names, dtype=object))
-    numbers, top = names["number"].to_numpy()[codes], body[:NEARBY]
+    numbers = np.array([not np.isnan(as_number(name)[:2]).all() for name in body.names])
+    top = body[:NEARBY]
     below = [set(map(fold, column)) - {""} for column in top.of("text").T]
     # A column of ticks may hold nothing but its own name.
     labels = ~numbers & [

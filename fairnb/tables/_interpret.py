@@ -31,8 +31,8 @@ def read(
     codes: Codes, values: pd.DataFrame, name: str, reading: Reading, needed: bool, notes: list[Note]
 ) -> pd.Series:
     """A column, from what `distinct` found. If it is ambiguous and not `needed`, it stays text."""
-    rows = np.bincount(codes, minlength=len(values))
-    used = values.assign(rows=rows)[rows > 0]
+    codes, present = pd.factorize(codes)
+    used = values.take(present).assign(rows=np.bincount(codes))
     result = used["raw"].where(used["filled"])
     try:
         if fold(name) not in reading.as_text:
@@ -41,7 +41,7 @@ def read(
         if needed:
             raise ValueError(f"Column {name!r} {error}.") from None
         notes.append(Note(f"Kept {name!r} as text", f"it {error}"))
-    return pd.Series(result.array[(np.cumsum(rows > 0) - 1)[codes]])
+    return pd.Series(result.array[codes])
 
 
 def _meaning(values: pd.DataFrame, name: str, reading: Reading, notes: list[Note]) -> pd.Series:
@@ -144,10 +144,9 @@ def _merge_spellings(values: pd.DataFrame, name: str, notes: list[Note]) -> pd.S
     """Give each cell the commonest spelling of its label."""
     text = values["text"]
     key = text.str.lower().str.removesuffix(".")
-    # Cells that can be rebuilt from their keys, as most ids can, have one spelling each.
-    if key.equals(values["raw"]) or key.str.upper().equals(values["raw"]):
-        return text
     varied = values.assign(key=key)[key.duplicated(keep=False) & values["filled"]]
+    if varied.empty:
+        return text
     # Sorting first means that a tie never depends on the order of the rows.
     votes = varied.groupby(["key", "text"], as_index=False)[["rows"]].sum()
     winners = votes.sort_values("rows", ascending=False, kind="stable").drop_duplicates("key")

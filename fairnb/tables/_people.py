@@ -1,6 +1,7 @@
 """Tell people from the other rows under a header, by how each row compares with the rest."""
 
 import re
+from typing import Any
 
 import numpy as np
 
@@ -42,7 +43,7 @@ def without_clutter(body: Body, header_stated: bool, notes: list[Note]) -> Body:
 
 def _check_copies(body: Body) -> None:
     """Refuse a run of rows that repeat earlier ones, in a table that has a column of ids."""
-    if 2 * max(map(len, body.values)) < len(body.rows):
+    if 2 * len(body.values) < len(body.rows):
         return
     again = np.flatnonzero(body.codes.duplicated())
     if len(again) < 10 or np.ptp(again) >= len(again) or body.codes.iloc[again].duplicated().any():
@@ -56,12 +57,13 @@ def _check_copies(body: Body) -> None:
 
 
 def _repeats(body: Body) -> Mask:
-    named = [at for at, name in enumerate(body.names) if not re.fullmatch(r"column \d+", name)]
-    same = np.full(len(body.rows), bool(named))
-    for at in named:
-        codes, values = body.column(at)
-        same &= (values["text"].str.lower() == body.names[at].lower()).to_numpy(dtype=bool)[codes]
-    return same
+    text: Any = body.values["text"].str.lower().array
+    same = [
+        text[codes] == name.lower()
+        for name, codes in zip(body.names, body.codes.to_numpy().T, strict=True)
+        if not re.fullmatch(r"column \d+", name)
+    ]
+    return np.all(same, axis=0) & bool(same)
 
 
 def _remarks(body: Body) -> Mask:

@@ -17,7 +17,7 @@ class Shape:
 
     def __init__(self, body: Body) -> None:
         self.filled, self.words, self.outlines = map(body.of, ["filled", "word", "outline"])
-        self.given = self.filled & ~body.of("dash")
+        self.given = self.filled & ~body.says("[-–—]+")
         sizes = self.given.sum(axis=1)
         self.gappy = sizes < np.median(sizes)
         seen = np.array([np.bincount(each, ~self.gappy)[each] for each in self.outlines.T]).T
@@ -28,7 +28,11 @@ class Shape:
         self.odd = self.words & ~recurs & regular
         self.bare = ~self.familiar & ~self.given.all(axis=1)
         # Words where every other row has an id of one pattern.
-        ids = body.column(0)[1]["filled"].sum() >= len(sizes) and recurs[:, 0].mean() > 0.7
+        ids = (
+            self.filled[:, 0].all()
+            and recurs[:, 0].mean() > 0.7
+            and body.codes.iloc[:, 0].is_unique
+        )
         self.nameless = self.odd[:, 0] & (ids and np.ptp(self.outlines[recurs[:, 0], 0]) == 0)
         self.strange = self.nameless | (~self.familiar & (self.gappy | self.odd.any(axis=1)))
         # The last row, and the run of strange ones that ends the table.

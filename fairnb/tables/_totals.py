@@ -7,6 +7,7 @@ from fairnb.tables._shape import Shape
 from fairnb.tables._values import NEARBY, Body
 
 _TOTAL = r"(?:grand |sub-? ?)?totals?:?"
+_SUMMARY = r".*\b(?:(?:sub)?totals?|average|mean)\b.*"
 _ALL = r"(?:all|both)(?: (?:applicants|candidates|genders|groups|sexes|staff))?|overall|everyone"
 MOST_TALLIED = 20_000  # rows: a longer table is taken to list people, and not counts
 FEWEST = 100  # in a smaller sum, one column can match by chance
@@ -72,14 +73,12 @@ def _margins(body: Body, counts: Floats) -> Mask:
     found, sums = np.zeros(len(counts), dtype=bool), counts.sum(axis=0)
     worded = body.of("word").any(axis=0)
     tally = not body.codes.loc[:, worded].duplicated().any()
-    for codes, values in map(body.column, np.flatnonzero(worded).tolist()):
-        labels = values["outline"].to_numpy()[codes]
+    for labels, says in zip(body.of("outline").T[worded], body.says(_ALL).T[worded], strict=True):
         own = np.array([np.bincount(labels, column) for column in counts.T]).T
         # One group may hold just half of the applicants, but hardly half of the hires as well.
         exact = (2 * own == sums).sum(axis=1) >= min(2, len(sums))
         # A row for all may be rounded, or take in a few who have no row of their own.
         near = ((0.495 * sums <= own) & (own <= 0.525 * sums)).all(axis=1)
-        says = values["text"].str.fullmatch(_ALL, case=False).to_numpy(bool)[codes]
         few = 3 * np.bincount(labels) <= len(labels)
         found |= (exact & few & (sums.sum() >= FEWEST))[labels] | (near[labels] & says & tally)
     return found
@@ -87,16 +86,12 @@ def _margins(body: Body, counts: Floats) -> Mask:
 
 def _labelled(body: Body, shape: Shape) -> Mask:
     """Rows that say "Total", or that add a word to the label above, as "Zürich Ergebnis" does."""
-    found, alone = np.zeros(len(body.rows), dtype=bool), shape.words.sum(axis=1) == 1
-    for at in np.flatnonzero(shape.words.any(axis=0)).tolist():
-        codes, values = body.column(at)
-        text = values["text"].str.lower()
-        says = text.str.contains(r"\b(?:(?:sub)?totals?|average|mean)\b").to_numpy(bool)[codes]
-        found |= says & (shape.bare | shape.closing & ~shape.familiar)
-        found[says] |= text.iloc[codes[says]].str.fullmatch(_TOTAL).to_numpy(bool)
-        for row in np.flatnonzero(shape.odd[:, at] & (says | shape.gappy & alone)):
-            above, own = text.iloc[codes[[row - 1, row]]]
-            found[row] |= f" {above} " in f" {own} " and above != own
+    says, alone = body.says(_SUMMARY), shape.gappy & (shape.words.sum(axis=1) == 1)
+    found: Mask = body.says(_TOTAL).any(axis=1)
+    found |= says.any(axis=1) & (shape.bare | shape.closing & ~shape.familiar)
+    for row, at in np.argwhere(shape.odd & (says | alone[:, None])):
+        above, own = body.values["text"].iloc[body.codes.iloc[[row - 1, row], at]].str.lower()
+        found[row] |= f" {above} " in f" {own} " and above != own
     return found
 
 

@@ -14,13 +14,10 @@ from fairnb._common.arrays import Codes, Mask
 from fairnb.tables._notes import rows_named
 
 NEARBY = 500  # rows: how far to look for a header, or for what a subtotal adds up
-UNCALCULATED = "#UNCALCULATED"  # stands for a formula with no result
-_KINDS = {
-    "blank": "|#uncalculated",
-    "dash": "[-–—]+",
-    "marker": r"n/?a|n\.a\.?|nan|none|null|<na>|\\n|[-–—.?]+",  # no value, if among numbers
-    "error": r"#(?:n/a|div/9!|value!|ref!|name\?|num!|null!|spill!|calc!|#+)",
-}
+UNCALCULATED = "#uncalculated"  # stands for a formula with no result
+_BLANK = f"|{UNCALCULATED}"
+_MARKER = r"n/?a|n\.a\.?|nan|none|null|<na>|\\n|[-–—.?]+"  # no value, if among numbers
+_ERROR = r"#(?:n/a|div/9!|value!|ref!|name\?|num!|null!|spill!|calc!|#+)"
 _UNIT = r"(?:US|[ACR])?[$€£¥₹₽₩₪₺]|USD|EUR|GBP|CHF|CAD|AUD|%"
 _TIME = r"[0-9]+(?::[0-5][0-9]){1,2}(?:[.,][0-9]+)?"
 _PLAIN_NUMBER = r"-?[0-9]+(\.([0-9]{1,2}|[0-9]{4,}))?"  # not 1.209, which may be thousands
@@ -43,11 +40,11 @@ class Sheet(NamedTuple):
 
 @dataclass(frozen=True)
 class Body:
-    """The rows under a header. Each cell is a position among its column's `distinct` values."""
+    """The rows under a header. Each cell is a position among the table's `distinct` values."""
 
     names: list[str]
     codes: pd.DataFrame
-    values: list[pd.DataFrame]
+    values: pd.DataFrame
 
     def __getitem__(self, rows: Mask | slice) -> "Body":
         return replace(self, codes=self.codes.iloc[rows])
@@ -56,13 +53,14 @@ class Body:
     def rows(self) -> pd.Index:
         return self.codes.index
 
-    def column(self, at: int) -> tuple[Codes, pd.DataFrame]:
-        return self.codes.iloc[:, at].to_numpy(), self.values[at]
-
     def of(self, fact: str) -> Any:
         """One of the facts that `distinct` finds, for every cell."""
-        columns = map(self.column, range(len(self.names)))
-        return np.array([np.asarray(values[fact].array[codes]) for codes, values in columns]).T
+        codes = self.codes.to_numpy().T
+        return np.asarray(self.values[fact].array[codes.ravel()]).reshape(codes.shape).T
+
+    def says(self, pattern: str) -> Any:
+        """The cells that match, in any case."""
+        return self.values["form"].str.fullmatch(pattern).to_numpy(bool)[self.codes]
 
     def quote(self) -> str:
         """Name the rows, and show the start of the first."""
@@ -76,8 +74,8 @@ def quote(rows: pd.Index, first: Any) -> str:
 def distinct(cells: np.ndarray) -> tuple[Codes, pd.DataFrame]:
     """Each cell's position among the distinct values, and a row of facts on each of those.
 
-    ``point`` and ``comma`` are the number that it is with either decimal mark. Its ``outline`` is
-    a code that it shares with any value that differs only in case and digits.
+    ``point`` and ``comma`` are the number that it is with either decimal mark. Its ``form`` is
+    in lower case with 9 for any digits, and ``outline`` is that form's code.
     """
     codes, found = pd.factorize(cells)
     typed = np.zeros(len(found), dtype=bool)
@@ -96,27 +94,19 @@ def distinct(cells: np.ndarray) -> tuple[Codes, pd.DataFrame]:
     point[plain] = found[plain].astype(float)
     comma = np.where(typed | ~raw.str.contains(".", regex=False), point, np.nan)
     for at, each in zip(dressed.index, dressed, strict=True):
-        point[at], comma[at], unit[at] = _read(each)
+        point[at], comma[at], unit[at] = as_number(each)
     number = ~(np.isnan(point) & np.isnan(comma))
-    outlines, kinds = pd.factorize(
+    outline, forms = pd.factorize(
         text.mask(number, "9").str.lower().str.replace("[0-9]+", "9", regex=True)
     )
-
-    facts: dict[str, Any] = {"raw": raw, "text": text, "typed": typed, "outline": outlines}
-    facts |= {
-        "point": point,
-        "comma": comma,
-        "unit": pd.Series(unit, dtype=object),
-        "number": number,
-    }
-    for kind, pattern in _KINDS.items():
-        facts[kind] = pd.Series(kinds).str.fullmatch(pattern).to_numpy(dtype=bool)[outlines]
-    facts["filled"] = ~facts["blank"]
-    facts["word"] = ~(facts["blank"] | facts["marker"] | facts["error"] | number)
-    return codes, pd.DataFrame(facts, copy=False)
+    blank, marker, error = (forms.str.fullmatch(x)[outline] for x in (_BLANK, _MARKER, _ERROR))
+    facts = {"raw": raw, "text": text, "point": point, "comma": comma, "unit": unit}
+    facts |= {"outline": outline, "form": pd.Categorical.from_codes(outline, forms)}
+    facts |= {"typed": typed, "number": number, "filled": ~blank, "marker": marker, "error": error}
+    return codes, pd.DataFrame(facts | {"word": ~(blank | marker | error | number)}, copy=False)
 
 
-def _read(text: str) -> tuple[float, float, str]:
+def as_number(text: str) -> tuple[float, float, str]:
     """The number with a decimal point, the number with a decimal comma, and any unit."""
     if re.fullmatch(_TIME, text):
         parts = enumerate(reversed(text.replace(",", ".").split(":")))

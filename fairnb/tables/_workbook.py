@@ -56,9 +56,9 @@ def read(content: bytes, sheet: str | None) -> dict[str, Sheet]:
 
 def check_calculated(body: Body, columns: dict[str, int]) -> None:
     """Refuse formulas with no result in these columns. In others they do not make a person."""
+    uncalculated = body.says(UNCALCULATED)
     for name, at in columns.items():
-        codes, values = body.column(at)
-        if len(rows := body.rows[(values["text"] == UNCALCULATED).to_numpy(dtype=bool)[codes]]):
+        if len(rows := body.rows[uncalculated[:, at]]):
             raise ValueError(
                 f"Column {name!r} has formulas that were never calculated ({rows_named(rows)}). "
                 "Open the workbook, recalculate it (Ctrl+Alt+F9 in Excel, Ctrl+Shift+F9 in "

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pandas as pd
 
+from fairnb._common.options import check_choice
 from fairnb.datasets import _cases as cases
-from fairnb.datasets._shipped import check_name
 from fairnb.datasets._storage import BUNDLED, STORED, to_text
 from publishing.data import bundled
 
@@ -19,7 +19,7 @@ PARTS = ["bundled", *(name for name in cases.CASES if name not in cases.NEVER_SE
 def rebuild(parts: list[str]) -> None:
     """Write each part's files, downloading what is not on this machine."""
     for part in parts:
-        check_name(part, PARTS, "part")
+        check_choice("A part", part, PARTS)
     for part in parts:
         print(f"Rebuilding {part}", flush=True)
         if part == "bundled":

@@ -124,5 +124,5 @@ def test_every_table_has_its_credit(name):
 
 @pytest.mark.parametrize("function", ["load", "steps", "original", "results"])
 def test_an_unknown_name_lists_the_choices(function):
-    with pytest.raises(ValueError, match=r"called 'compass'\. Choose from .*'compas"):
+    with pytest.raises(ValueError, match=r"one of .*'compas.*, not 'compass'"):
         getattr(fairnb.datasets, function)("compass")

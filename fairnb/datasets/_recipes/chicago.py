@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from fairnb.datasets._recipes.first_names import SURE, SURE_STEP, VERDICTS, guess_gender
-from fairnb.datasets._recipes.sample import Sample, Tables, check_columns, relabel, split
+from fairnb.datasets._recipes.sample import Sample, Tables, check_columns, relabel
 from fairnb.datasets._recipes.summaries import Roles, summarise
 
 SUBGROUP = ["gender", "hours"]
@@ -88,12 +88,12 @@ def _flipped(rows: pd.DataFrame) -> pd.DataFrame:
     """The change in part-time men's B when a random share of the guesses is reversed."""
     rng = np.random.default_rng(0)
     rows = rows.sort_values(list(rows.columns))  # so that the file's order cannot matter
-    scenarios = []
+    guess, scenarios = rows["gender"].cat, []
     for share in FLIPPED_SHARES:
         repeats = []
         for _ in range(REPEATS if share else 1):
             flip = rng.permutation(len(rows)) < round(share * len(rows))
-            gender = split((rows["gender"] == "Men") ^ flip, "Men", "Women")
+            gender = pd.Categorical.from_codes(guess.codes.to_numpy() ^ flip, guess.categories)
             repeats.append(_part_time_men(rows.assign(gender=gender)))
         scenarios.append(_scenario(f"{share:.0%} flipped", repeats))
     return pd.DataFrame(scenarios)

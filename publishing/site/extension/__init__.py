@@ -10,7 +10,6 @@ from publishing.site.extension import (
     buttons,
     cells,
     citations,
-    examples,
     exercises,
     from_disk,
     glossary,
@@ -32,7 +31,6 @@ class EditPage(SphinxPostTransform):
     def run(self, **kwargs: Any) -> None:
         citations.link(self.app, self.document)
         glossary.link(self.app, self.document)
-        examples.join(self.document)
         questions.hide_answers(self.app, self.document)
         kit.link(self.app, self.document)
         weight.save_figures(self.app, self.document)

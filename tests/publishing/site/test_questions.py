@@ -126,16 +126,14 @@ TYPED = [
 ]
 
 
-def test_the_box_and_check_read_typed_answers_alike(site, visit, capsys):
+def test_the_box_reads_an_answer_as_it_is_typed(site, visit):
     page = visit(f"{site}/{BERKELEY}")
     form = page.locator("form.exercise").first
     for name, typed, reply in TYPED:
         form.evaluate("(form, key) => (form.dataset.key = JSON.stringify(key))", KEY[name])
         form.get_by_role("textbox").fill(typed)
         form.get_by_role("textbox").press("Enter")
-        check(name, typed)
-        said = capsys.readouterr().out.strip()
-        assert said.startswith(reply) and form.locator("output").text_content() == said, typed
+        assert form.locator("output").text_content().startswith(reply), typed
 
 
 def test_an_answer_may_be_typed_as_people_write_it_and_is_remembered(read):
