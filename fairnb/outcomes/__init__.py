@@ -81,9 +81,7 @@ def audit_outcomes(
     sex
     f      0.5   False    0.003         True        8.0
     m      1.0    True    1.000        False       -8.0
-
-    The women's ratio and p-value in plain pandas and scipy:
-
+    >>> # The women's ratio and p-value in plain pandas and scipy:
     >>> from scipy.stats import fisher_exact
     >>> table = jobs.pivot(index="sex", columns="hired", values="n")
     >>> rate = table["yes"] / table.sum(axis=1)

@@ -33,7 +33,7 @@ def test_the_fits_follow_a_file_with_the_opposite_pattern(tmp_path):
     path = tmp_path / "career.xlsx"
     pd.DataFrame(authors).to_excel(path, sheet_name="Career", index=False)
     edits = {'"sysconf", None': f'"ioannidis", {str(path)!r}'}
-    run = edited(7, edits, until="fit-errors")
+    run = edited(7, edits)
     assert f"Men, US (n = {(man & us).sum():,})" in run.text["citation-logs"]
     error = run.names["accuracy"]["mean error in B (points)"]
     assert error.idxmin() == "counts, own spreads"

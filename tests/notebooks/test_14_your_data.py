@@ -4,7 +4,6 @@ import os
 import re
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 import pytest
 from nbformat.v4 import new_code_cell
@@ -21,12 +20,14 @@ OUTCOME, ATTRIBUTES, JOB = "hired", ["sex"], None
 """
 
 
-def run(path, folder, settings, *, skip=(), again=()):
-    """Run a chapter up to its exercises, with lines added to some cells. Return their outputs."""
-    notebook = project.read(path)
-    end = next(i for i, cell in enumerate(notebook.cells) if "exercise" in project.tags(cell))
-    notebook.cells = notebook.cells[:end]
-    notebook.cells = [cell for cell in notebook.cells if cell.id not in skip]
+def run(folder, settings, *, tasks, skip=PICTURES, again=()):
+    """Run some of the chapter's tasks, with lines added to some cells. Return their outputs."""
+    notebook, task, cells = project.read(YOUR_DATA), 0, []
+    for cell in notebook.cells:
+        task += cell.source.startswith(("## Task", "## Exercises"))
+        if task in [0, *tasks] and cell.id not in skip:
+            cells.append(cell)
+    notebook.cells = cells
     by_id = {cell.id: cell for cell in notebook.cells}
     for name, edit in settings.items():
         by_id[name].source = edit(by_id[name].source)
@@ -54,7 +55,7 @@ def follow_recipe(name, folder):
     (folder / name).symlink_to(Path(os.environ["FAIRNB_DATA"], name).resolve())
     prose = "\n".join(cell.source for cell in project.read(YOUR_DATA).cells)
     (recipe,) = [code for code in re.findall(r"```python\n(.*?)```", prose, re.S) if name in code]
-    return run(YOUR_DATA, folder, {"settings": adding(recipe)})
+    return run(folder, {"settings": adding(recipe)}, tasks=[1], skip=["your-slider"])
 
 
 def test_compas_goes_from_disk_to_a_report(tmp_path):
@@ -83,7 +84,7 @@ def test_counts_and_weights_reach_both_routes(tmp_path):
     survey.to_csv(tmp_path / "survey.csv", index=False)
     scores = "FILE, COUNTS, SURVEY_WEIGHTS = 'survey.csv', 'count', 'weight'"
     settings = {"settings": adding(scores), "outcome-settings": adding(OWN_DECISIONS)}
-    outputs = run(YOUR_DATA, tmp_path, settings, skip=PICTURES)
+    outputs = run(tmp_path, settings, tasks=[1, 2])
     options = {"k": 0.2, "counts": "count", "survey_weights": "weight"}
     assert outputs["your-audit"] == repr(audit(survey, "score", "place", "family", **options))
     assert "50 of 200 people were selected" in outputs["your-outcomes"]
@@ -106,7 +107,7 @@ def test_the_example_never_passes_for_the_readers_data_or_replaces_their_report(
         *[("settings", "TITLE = 'Mine'"), *route],  # back to the examples
         *[("outcome-settings", ""), *decisions],
     ]
-    outputs = run(YOUR_DATA, tmp_path, {}, skip=PICTURES, again=steps)
+    outputs = run(tmp_path, {}, tasks=[1, 2], again=steps)
     assert "merge={'score': {'no show': None}}" in outputs["again-2"]
     assert "run the audit's cell first" in outputs["again-3"]
     pages = {file.stem: file.read_text("utf-8") for file in (tmp_path / "reports").glob("*.html")}
@@ -116,34 +117,13 @@ def test_the_example_never_passes_for_the_readers_data_or_replaces_their_report(
         assert "<h1>An example, not your data" in pages[name]
 
 
-def test_the_citations_chapter_runs_on_a_workbook_like_the_papers(tmp_path):
-    rng = np.random.default_rng(0)
-    authors = {
-        "authfull": [f"Made-up, {name}" for name in rng.choice(["John", "Susan"], 600)],
-        "cntry": rng.choice(["usa", "nld"], 600),
-        "nc9617 (ns)": rng.lognormal(7, 1, 600).astype(int),
-    }
-    pd.DataFrame(authors).to_excel(tmp_path / "career.xlsx", sheet_name="Career", index=False)
-    outputs = run(
-        project.ROOT / "notebooks" / "07_citations.ipynb",
-        tmp_path,
-        {
-            "citation-case": lambda source: source.replace(
-                '"sysconf", None', '"ioannidis", "career.xlsx"'
-            )
-        },
-    )
-    us_men = pd.DataFrame(authors).query("authfull == 'Made-up, John' and cntry == 'usa'")
-    assert re.search(rf"Men +US +{len(us_men)} ", outputs["citation-audit"])
-
-
 def test_a_list_names_the_readers_candidates_as_typed_and_the_report_does_not(tmp_path):
     rows = [f"{i:03}{'=x' * (i == 89)},{i},{'ab'[i < 45]},{'cde'[i % 3]}" for i in range(91)]
     (tmp_path / "mine.csv").write_text("\n".join(["Code,score,place,family", *rows]))
     mine = "FILE, ID, RULE, SEED = 'mine.csv', 'code', 'floor', 7"
     harm = [("settings", f"{mine}\nSELECTION_IS_A_HARM = True")]
     harm += [(name, "") for name in ["read", "your-audit", "your-remedies", "your-list"]]
-    outputs = run(YOUR_DATA, tmp_path, {"settings": adding(mine)}, skip=PICTURES, again=harm)
+    outputs = run(tmp_path, {"settings": adding(mine)}, tasks=[1], again=harm)
     workbook = tmp_path / "lists" / "quota-confidential.xlsx"
     names = pd.read_excel(workbook, "Selected", dtype=object, engine="openpyxl").iloc[:, 0]
     assert len(names) == 18 and list(names[:2]) == ["090", "089=x"] and "044" in set(names)
@@ -161,7 +141,7 @@ def test_job_2_takes_applicants_and_hires_and_stops_at_a_copy(tmp_path):
     twice = f"DECISIONS, OUTCOME, JOB = {str(FILES / 'pasted-twice.csv')!r}, 'status', None"
     settings = [tally, f"{tally}\nAPPLICANTS = 'applicants'", f"{twice}\nSELECTED = 'Hired'"]
     steps = [step for x in settings for step in [("outcome-settings", x), ("your-outcomes", "")]]
-    outputs = run(YOUR_DATA, tmp_path, {}, skip=PICTURES, again=steps)
+    outputs = run(tmp_path, {}, tasks=[2], again=steps)
     assert "applicants='applicants'" in outputs["again-1"]
     assert "18 of 500 people" in outputs["again-3"] and "ratio 0.250" in outputs["again-3"]
     assert "100 people are in the file twice" in outputs["again-5"]
@@ -180,7 +160,7 @@ DATES = {"born": "%d/%m/%Y"}
     blank = "LIST_MERGE['born'] = {'10/1/1998': None}"
     slips = ["DATES = {}", 'RESERVED["OPEN"] = 2', "LIST_MERGE = {}", blank, ""]
     steps = [step for slip in slips for step in [("list-settings", mine + slip), *JOB_3]]
-    outputs = run(YOUR_DATA, tmp_path, {}, skip=PICTURES, again=steps)
+    outputs = run(tmp_path, {}, tasks=[3], again=steps)
     assert "'born' has '2/3/1999'" in outputs["again-2"]
     assert "leave them out of reserved" in outputs["again-8"]
     assert "'total' has 'AB'" in outputs["again-12"]
@@ -192,6 +172,17 @@ DATES = {"born": "%d/%m/%Y"}
     assert seats == {"009": "open", "008": "open", "011": "SC"}
     assert book["Left out"]["“roll”"].tolist() == ["010"]
     assert "rank by highest total, then lowest born" in book["Summary"].to_csv()
+
+
+def test_a_file_with_the_examples_headings_does_not_inherit_its_guarantee(tmp_path):
+    rows = [f"{n},{'MF'[n > 5]},{['GEN', 'SC', 'ST'][n % 3]},{99 - n}" for n in range(9)]
+    (file := tmp_path / "mine.csv").write_text(
+        "\n".join(["application,gender,category,marks", *rows])
+    )
+    edit = {"list-settings": lambda code: code.replace("= TEN", f"= {file.name!r}")}
+    run(tmp_path, edit, tasks=[3])
+    book = tmp_path / "lists" / "seats-confidential.xlsx"
+    assert pd.read_excel(book, "Selected", engine="openpyxl").iloc[:, 0].tolist() == [0, 1, 2, 4, 5]
 
 
 @pytest.mark.parametrize(
