@@ -84,7 +84,7 @@ def _listed(text: pd.Series) -> str:
 
 def _numbers(values: pd.DataFrame, name: str, reading: Reading, notes: list[Note]) -> pd.Series:
     text, unit = values["text"], values["unit"]
-    units, plain = sorted(set(unit) - {""}), unit.to_numpy() == ""
+    units, plain = sorted({*unit.unique()} - {""}), unit == ""
     # Beside 1:02.3, a plain 58.9 can only be seconds too. Beside 1:02:03, 45 could be minutes.
     seconds = units == ["times"] and text[~plain].str.contains("[.,]").any()
     fits = (seconds and not (values["point"][plain] < 1).any()) or units not in (["%"], ["times"])

@@ -9,6 +9,7 @@ import pytest
 
 from fairnb.datasets import SOURCES
 from publishing import execute, project, setup_cells, solutions
+from publishing.site.extension.exercises import CHECK
 
 
 def every(paths):
@@ -53,7 +54,7 @@ def test_each_starter_says_not_yet_and_has_a_solution(path):
     starters = dict(map(verdict, code_cells(path, "starter")))
     cells = project.read(path).cells
     code = "\n".join(cell.source for cell in cells if "<summary>Solution" in cell.source)
-    assert list(starters) == re.findall(r'\bcheck\(\s*"([^"]+)"', code) != []
+    assert list(starters) == CHECK.findall(code) != []
     assert [name for name, line in starters.items() if not line.startswith("Not yet")] == []
 
 
