@@ -15,6 +15,8 @@ from publishing.site.serve import server
 
 # The first has no windows to draw, and opens a page in half the time.
 BROWSERS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
+# No test runs Python for long enough to repay these steps of WebAssembly's optimiser.
+QUICK_START = "--js-flags=--no-wasm-inlining --no-wasm-loop-unrolling --no-wasm-loop-peeling"
 SCREENS = {"desktop": {"width": 1366, "height": 850}, "phone": {"width": 390, "height": 700}}
 
 
@@ -29,7 +31,7 @@ def browser():
         reachable = ["127.0.0.1", *[urlsplit(runtime.CDN).hostname] * (not runtime.local_folder())]
         rules = ", EXCLUDE ".join(["MAP * ~NOTFOUND", *reachable])
         yield playwright.chromium.launch(
-            executable_path=path, args=[f"--host-resolver-rules={rules}"]
+            executable_path=path, args=[f"--host-resolver-rules={rules}", QUICK_START]
         )
 
 

@@ -100,18 +100,19 @@ def test_stored_figure_has_no_dead_control_and_the_live_one_moves(lab, visit, tm
     assert saved.data == {"text/plain": "Run this cell to bring its controls back."}
 
 
-@pytest.mark.parametrize("name", ["law", "references"])
-def test_a_link_to_another_page_shows_it_as_a_page(lab, visit, tmp_path, name):
+def test_a_link_to_another_page_shows_it_as_a_page(lab, visit, tmp_path):
     shutil.copytree(project.ROOT / "book", tmp_path / "book")
     (tmp_path / "notebooks").mkdir()
-    link = new_markdown_cell(f"[Read on](../book/{name}.md)")
-    nbformat.write(new_notebook(cells=[link], metadata=KERNEL), tmp_path / "notebooks/live.ipynb")
+    links = new_markdown_cell("[law](../book/law.md) and [references](../book/references.md)")
+    nbformat.write(new_notebook(cells=[links], metadata=KERNEL), tmp_path / "notebooks/live.ipynb")
     page = visit(lab.replace("live.ipynb", "notebooks/live.ipynb"))
     expect(page.locator("#jp-main-statusbar")).to_contain_text("Idle", timeout=PATIENCE * 1000)
-    page.get_by_role("link", name="Read on").click()
-    shown = page.locator(".jp-MarkdownViewer")
-    expect(shown).to_contain_text("Kleinberg", timeout=PATIENCE * 1000)
-    assert shown.locator("h1").is_visible() and "{cite" not in shown.inner_text()
+    for name in "law", "references":
+        page.get_by_role("tab", name="live.ipynb").click()
+        page.locator(".jp-Notebook").get_by_role("link", name=name).click()
+        shown = page.locator(".jp-MarkdownViewer:visible")
+        expect(shown.locator("h1")).to_contain_text(name.title(), timeout=PATIENCE * 1000)
+        assert "Kleinberg" in shown.inner_text() and "{cite" not in shown.inner_text()
 
 
 def test_an_upload_survives_run_all_and_its_report_downloads(lab, visit, tmp_path):

@@ -64,8 +64,8 @@ def outside_links(page):
     return {link["href"] for link in page.select("a[href^=http]")}
 
 
-def test_cell_links_work_and_no_button_shows_without_an_address(tmp_path):
-    result = build(tmp_path)
+def test_cell_links_work_and_the_address_drives_every_button(tmp_path):
+    result = build(tmp_path, address=ADDRESS)
     assert result.returncode == 0, result.stdout
     chapter = built(tmp_path, "chapter")
     assert built(tmp_path, "start").select("article a[href='chapter.html#cell-id=sum']")
@@ -73,7 +73,12 @@ def test_cell_links_work_and_no_button_shows_without_an_address(tmp_path):
     assert "1 + 1" in chapter.find(id="cell-id=sum").find_next_sibling().text
     assert chapter.find(id="cell-id=words").find_next_sibling().text == "Some words."
     assert "Set-up" not in chapter.text
-    assert outside_links(chapter) == set()
+    assert outside_links(chapter) >= {
+        ADDRESS,
+        f"{ADDRESS}/blob/main/chapter.ipynb?plain=1",
+        "https://colab.research.google.com/github/example/picked/blob/main/chapter.ipynb",
+        "https://mybinder.org/v2/gh/example/picked/main?urlpath=lab/tree/chapter.ipynb",
+    }
 
 
 def test_a_build_reruns_a_notebook_only_when_its_code_or_the_package_changes(tmp_path):
@@ -86,6 +91,7 @@ def test_a_build_reruns_a_notebook_only_when_its_code_or_the_package_changes(tmp
     assert "Running chapter" not in make("pages", tmp_path).stdout
     page = built(tmp_path, "chapter")
     assert "Other words." in page.text and "'first'" in page.select_one(".tag_hide-input").text
+    assert outside_links(page) == set(), "with no address, there must be no button"
     data.write_text("second")
     make("pages", tmp_path)
     assert "'second'" in built(tmp_path, "chapter").text
@@ -119,17 +125,6 @@ def test_the_pdf_has_solutions_at_the_back_captions_by_their_outputs_and_no_fold
     assert all(part in together for part in ["cell-id=shown", "Shown.", "Found."])
     assert tex.count("Found.") == 1 and r"\bookpage{chapter:cell-id=shown}" in tex
     assert tex.index("Answered.") < tex.index(r"\end{booknote}") < tex.index("Continued")
-
-
-def test_the_address_drives_every_button(tmp_path):
-    result = build(tmp_path, address=ADDRESS)
-    assert result.returncode == 0, result.stdout
-    assert outside_links(built(tmp_path, "chapter")) >= {
-        ADDRESS,
-        f"{ADDRESS}/blob/main/chapter.ipynb?plain=1",
-        "https://colab.research.google.com/github/example/picked/blob/main/chapter.ipynb",
-        "https://mybinder.org/v2/gh/example/picked/main?urlpath=lab/tree/chapter.ipynb",
-    }
 
 
 @pytest.mark.parametrize(

@@ -95,7 +95,9 @@ def test_each_question_hides_its_answer_and_each_exercise_replies(site, visit, p
     for form in forms:
         name = form.get_attribute("data-exercise")
         right, within = np.ravel(KEY[name]["answer"]), KEY[name].get("within", 0)
-        tries = [right, right[::-1], np.tile(right, 2), np.full(len(right), "Z")]
+        tries = [right, right[::-1], np.tile(right, 2)]
+        if right.dtype.kind == "U":
+            tries.append(np.full(len(right), "Z"))
         if right.dtype.kind in "if":
             tries += [-right, 100 * right, right + 0.9 * within, right + 1.1 * within + 1e-6]
         replies = form.evaluate(REPLIES, [", ".join(map(str, each.tolist())) for each in tries])
@@ -109,6 +111,7 @@ TYPED = [
     ("1.1", "B = − 40%", "Right."),
     ("1.1", "0.4", "Not yet, but close: check the sign."),
     ("1.1", "-40", "Not yet, but close: give a fraction"),
+    ("1.1", "Z", "Not yet. "),
     ("1.2", "“E”, ‘F’", "Right."),
     ("1.2", "E & F", "Right."),
     ("1.2", "E & G", "Not yet. "),
@@ -123,6 +126,7 @@ TYPED = [
     ("5.1", "Yes, and no!", "Right."),
     ("9.1", "Yes!", "Right."),
     ("9.1", "No!", "Not yet. "),
+    ("9.1", "Z", "Not yet. "),
 ]
 
 
