@@ -264,3 +264,13 @@ def test_labels_stay_text():
         data, outcome="hired", attributes=["sex", "<b>"], strata=tag
     )._repr_html_()
     assert "<script" not in page and "<b>" not in page and "&lt;script&gt;" in page
+
+
+def test_one_date_of_hire_among_several_is_refused_and_the_advice_counts_them_all():
+    dates = ["2026-03-01"] * 2 + ["2026-04-01"] * 8 + ["no"] * 20
+    data = pd.DataFrame({"sex": ["f"] * 30 + ["m"] * 30, "hired": dates + dates[1:] + dates[9:10]})
+    options = {"outcome": "hired", "attributes": "sex"}
+    with pytest.raises(ValueError, match=r"pass selected=\['2026-03-01', '2026-04-01'\]"):
+        audit_outcomes(data, selected="2026-03-01", **options)
+    found = audit_outcomes(data, selected=["2026-03-01", "2026-04-01"], **options)
+    assert found.tables["sex"]["selected"].tolist() == [10, 10]

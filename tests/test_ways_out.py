@@ -231,7 +231,7 @@ def test_y_beside_yes_is_no_rejection():
         {"sex": list("FFFMMM") * 5, "hired": ["Y", "Yes", "No", "Yes", "Yes", "No"] * 5}
     )
     roles = {"outcome": "hired", "attributes": "sex"}
-    assert "list every one" in refusal(audit_outcomes, data, selected="Yes", **roles)
+    assert "selected=['Yes', 'Y']" in refusal(audit_outcomes, data, selected="Yes", **roles)
     assert audit_outcomes(data, selected=["Y", "Yes"], **roles).tables["sex"]["ratio"].min() == 1
 
 

@@ -162,7 +162,7 @@ def amounts(data: pd.DataFrame, name: Hashable | None, *, whole: bool) -> Floats
         return np.broadcast_to(1.0, len(data))  # ones that take no memory
     values = numbers(data, name)
     zeros = f"If a blank means 0, use fairnb.tables.prepare(data, merge={ {name: {None: 0}} })."
-    way_out = zeros if whole else "Fill them in or remove those rows."
+    way_out = f"{zeros * whole} Fill in any that is unknown, or remove its row.".strip()
     refuse(data[name], np.isnan(values), "missing", way_out)
     refuse(data[name], values < 0, "negative", "Correct or remove those rows.")
     if whole:

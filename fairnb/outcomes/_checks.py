@@ -1,5 +1,6 @@
 """The refusals that are particular to an audit of outcomes."""
 
+import re
 from collections.abc import Hashable, Mapping
 from typing import Any
 
@@ -21,7 +22,7 @@ from fairnb._common.counts import check_people
 from fairnb._common.pool import NO_LABEL, amounts
 from fairnb.outcomes._rates import totals
 
-_YES = {"y", "yes", "true"}
+_ALIKE = re.compile(r"y|yes|true|\d+([-/.])\w+\1\d[\d:]*")  # ways to say yes, a date among them
 
 
 def split_applicants(
@@ -76,13 +77,11 @@ def check_selected(outcomes: pd.Series, yes: list[Any]) -> None:
     """Refuse a likely slip in `selected`."""
     values = encode(outcomes)[1].tolist()
     no = [value for value in values if value not in yes and str(value).strip()]
-    words = {*map(squeezed, yes)}
-    words |= _YES if words & _YES else set()
-    if alike := [value for value in no if squeezed(value) in words]:
+    if alike := [value for value in no if _gist(value) in map(_gist, yes)]:
         raise ValueError(
             f"Column {outcomes.name!r} has {outcomes.isin(alike).sum():,} value(s) such as "
-            f"{alike[0]!r}, which is nearly but not exactly in selected={yes}. Use one spelling, "
-            "or list every one that means selected."
+            f"{alike[0]!r}, which is nearly but not exactly in selected={yes}. If they mean "
+            f"selected too, pass selected={yes + alike}. If not, rename them."
         )
     # With a single outcome in the column, it may be true that nobody was selected.
     absent = [value for value in yes if value not in values]
@@ -91,6 +90,10 @@ def check_selected(outcomes: pd.Series, yes: list[Any]) -> None:
             f"Column {outcomes.name!r} never has the value(s) {absent}. Take selected= from its "
             f"{len(values):,} values, which begin {values[:5]}."
         )
+
+
+def _gist(outcome: object) -> str:
+    return "yes" if _ALIKE.fullmatch(text := squeezed(outcome)) else text
 
 
 def check_strata(values: pd.Series, people: int) -> tuple[Codes, pd.Index]:

@@ -16,7 +16,7 @@ from fairnb.tables._values import as_label
 BASE = 5  # rounded counts are multiples of this
 FEWEST_FOR_A_RATE = 25  # in a smaller group, rounding leaves too little of a rate
 FEWEST_FOR_A_BAR = 100  # and in one smaller than this, it could draw a gap the wrong way round
-RARE = "something too rare to name"
+RARE = "a label too rare to name"
 WITHHELD = "withheld"
 
 

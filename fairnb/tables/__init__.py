@@ -42,7 +42,7 @@ def read_table(
 
     Amounts such as ``$1,209.50``, ``(20)`` and ``85%`` become numbers, and times such as
     ``1:23.4`` become seconds, while dates and codes with leading zeros stay text. Labels that
-    differ only in case, spaces or a closing full stop are merged under the commonest spelling.
+    differ only in case, spaces or stops (``S.C.``) are merged under the commonest spelling.
     Blanks and spreadsheet errors are missing; ``NA`` and ``None`` are missing among numbers or
     ``TRUE`` and ``FALSE``, and labels anywhere else.
 

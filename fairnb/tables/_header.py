@@ -111,10 +111,7 @@ def pick_columns(names: list[str], columns: list[str] | None, notes: list[Note])
     folded = [*map(fold, names)]
     for name in columns or []:
         if (copies := folded.count(fold(name))) > 1:
-            raise ValueError(
-                f"{copies} columns are called {name!r}. Rename all but one in the file, or leave "
-                "out columns= to read them all under numbered names."
-            )
+            raise ValueError(f"{copies} columns are called {name!r}. Rename all but one of them.")
     if columns:
         return {name: folded.index(fold(name)) for name in columns}
     unique: dict[str, str] = {}

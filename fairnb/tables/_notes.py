@@ -36,7 +36,8 @@ class Choice(NamedTuple):
         if self.left_out is not None:
             kept = " or ".join(sorted(set(map(name, self.labels))))
             return f"Kept the rows where “{self.column}” is {kept}. Rows left out: {left_out}."
-        joins = {f"{name(old)} as {name(new)}" for old, new in self.labels.items()}
+        pairs = {(name(old), name(new)) for old, new in self.labels.items()}
+        joins = [f"{old} as {new if new != old else 'another'}" for old, new in pairs]
         return f"In “{self.column}”, counted {'; '.join(sorted(joins))}."
 
 

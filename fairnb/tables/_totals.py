@@ -7,7 +7,8 @@ from fairnb.tables._shape import Shape
 from fairnb.tables._values import NEARBY, Body
 
 _TOTAL = r"(?:grand |sub-? ?)?totals?:?"
-_SUMMARY = r".*\b(?:(?:sub)?totals?|average|mean)\b.*"
+_PART = r".*\b(?:sub)?totals?\b.*"
+_SUMMARY = rf"{_PART}|.*\b(?:average|mean)\b.*"
 _ALL = r"(?:all|both)(?: (?:applicants|candidates|genders|groups|sexes|staff))?|overall|everyone"
 MOST_TALLIED = 20_000  # rows: a longer table is taken to list people, and not counts
 FEWEST = 100  # in a smaller sum, one column can match by chance
@@ -31,15 +32,32 @@ def find_totals(body: Body, shape: Shape) -> Mask:
         return found
     # If the other rows already add up to a last row of totals, none of them is one.
     if not (found[-1] and (counts[~found].sum(axis=0) == counts[-1]).any()):
+        named = np.flatnonzero(body.says(f"{_PART}|all .*").any(axis=1) & ~found)
+        found[named] = all(_sums_a_run(counts, row) for row in named.tolist())
         found[~found] = _heads(counts[~found], 2) | _heads(counts[~found], 1)
         found[~found] = _margins(body[~found], counts[~found])
-    twice = any((counts[:-1].sum(axis=0) == times * counts[-1]).all() for times in (2, 3))
-    if twice and found[-1] and found.sum() == 1 and len(found) > 4 and counts.sum() >= FEWEST:
-        raise ValueError(
-            f"The rows add up to a multiple of the total in row {body.rows[-1]}, so they count "
-            "people more than once. Keep one breakdown, and leave the rest out with skip_rows=."
-        )
+    _check_one_breakdown(shape, counts, found)
     return found
+
+
+def _sums_a_run(counts: Floats, at: int) -> bool:
+    """Whether a row adds up two or more that stand next to it, or that open the table."""
+    runs = [x.cumsum(axis=0)[1:] for x in (counts[:at][::-1], counts[at + 1 :], counts[:at])]
+    return bool((np.vstack(runs) == counts[at]).all(axis=1).any() and counts[at].sum() >= 10)
+
+
+def _check_one_breakdown(shape: Shape, counts: Floats, totals: Mask) -> None:
+    """Refuse rows that add up to two or three times their total, or their own opening block."""
+    running, wholes = counts[~totals].cumsum(axis=0), counts[-1:][totals[-1:] & (totals.sum() == 1)]
+    varied = counts.shape[1] > 1 and np.ptp(counts, axis=0).all()
+    if varied and len(counts) < 30 and (shape.words & ~shape.known).all(axis=0).any():
+        wholes = np.vstack([wholes, running[1:-2]])
+    twice = (np.vstack([2 * wholes, 3 * wholes]) == counts[~totals].sum(axis=0)).all(axis=1).any()
+    if twice and len(running) > 3 and counts.sum() >= FEWEST:
+        raise ValueError(
+            "The rows seem to count people more than once, as when one breakdown stands under "
+            'another. Leave all but one out with skip_rows=. If they do not, pass totals="keep".'
+        )
 
 
 def _counts(numbers: Floats, totals: Mask) -> Floats:
@@ -97,17 +115,18 @@ def _labelled(body: Body, shape: Shape) -> Mask:
 
 def _sums_up(row: Floats, above: Floats, *, means: bool, loosely: bool = False) -> bool:
     """Whether a row has a column's sum or mean or, `loosely`, nothing but figures of that kind."""
-    sums, loose = 0, []
+    evidence, close, loose = 0, [], []
     for value, column in zip(row, above.T, strict=True):
         if np.isfinite(value) and len(column := column[np.isfinite(column)]) > 1:
             step = 0.1 ** len(f"{value:.9f}".rstrip("0").partition(".")[2])  # as it was rounded
             is_mean = abs(value - column.mean()) <= 0.5001 * step
             is_sum = np.isclose(value, column.sum(), 1e-9, 0)
             # A sum of two or three can match by chance, and so can a mean that is coarsely rounded.
-            sums += is_sum * (2 if np.count_nonzero(column) > 3 else value >= 10)
-            if sums > 1 or (is_mean and means and 50 * step < column.std()):
-                return True
+            evidence += is_sum * (2 if np.count_nonzero(column) > 3 else value >= 10)
+            evidence += 2 * (is_mean and means and 50 * step < column.std())
             others = [column.min(), column.max(), np.median(column), len(column), len(above)]
             loose.append(is_sum or is_mean or value in others)
-    flags = np.isin(row[np.isfinite(row)], [0, 1]).all()  # each is a column's least or greatest
-    return loosely and bool(loose) and all(loose) and not flags
+            if value not in (0, 1):  # which a column of flags would always match
+                close.append(is_sum or is_mean)
+    # So can one or two columns among many.
+    return bool(close) and (evidence > 1 and 4 * sum(close) >= len(close) or loosely and all(loose))

@@ -41,6 +41,7 @@ def read(content: bytes, sheet: str | None) -> dict[str, Sheet]:
         with _content.refusing_damage(KIND, calamine.CalamineError):
             found = book.get_sheet_by_name(name, load_merged_cells=True)
             formulas = _uncalculated(xml, archive.read("xl/workbook.xml"))
+            percentages = _percentages(xml, archive)
         height, width = map(max, zip(found.end or (0, 0), (0, 0), *formulas, strict=True))
         size += (height + 1) * (width + 1)
         _content.check_size(size, _content.MAX_CELLS, "cells")
@@ -50,6 +51,11 @@ def read(content: bytes, sheet: str | None) -> dict[str, Sheet]:
             grid[at, : len(row)] = [as_cell(getattr(cell, "value", cell)) for cell in row]
         for place in formulas:
             grid[place] = UNCALCULATED
+        for at, rows in percentages.items():
+            # Beside a plain 79.5, the 0.92 behind "92%" must not pass for a low mark.
+            if any(isinstance(x, float | int) and x > 1 for x in np.delete(grid[:, at], rows)):
+                shown = [x if isinstance(x, str) else f"{100 * x:.13g}%" for x in grid[rows, at]]
+                grid[rows, at] = shown
         sheets[name] = _filled_down(grid, found.merged_cell_ranges)
     return sheets
 
@@ -119,6 +125,21 @@ def _uncalculated(xml: bytes, book: bytes) -> list[tuple[int, int]]:
     stale = re.search(rb"fullCalcOnLoad=.(1|true)", book)
     live = {column for (_, column), result in results.items() if result and result != "0"}
     return [at for at, result in results.items() if not result or (stale and at[1] not in live)]
+
+
+def _percentages(xml: bytes, archive: ZipFile) -> dict[int, list[int]]:
+    """In each column, the rows that are shown as percentages."""
+    styled = "xl/styles.xml" in archive.namelist()
+    styles = fromstring(archive.read("xl/styles.xml") if styled else "<none/>")
+    own = [x for x in styles.iterfind("{*}numFmts/*") if x.get("formatCode", "").endswith("0%")]
+    forms = {"9", "10", *(x.get("numFmtId") for x in own)}
+    looks = [n for n, x in enumerate(styles.iterfind("{*}cellXfs/*")) if x.get("numFmtId") in forms]
+    found: dict[int, list[int]] = {}
+    for look in looks:
+        for address in re.findall(rb'c r="(\w+)" s="%d"[^>]*(?<!/)>' % look, xml):
+            row, column = _place(address.decode())
+            found.setdefault(column, []).append(row)
+    return found
 
 
 def _filled_down(grid: Any, ranges: list[tuple[tuple[int, int], tuple[int, int]]]) -> Sheet:

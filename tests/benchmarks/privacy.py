@@ -17,7 +17,7 @@ import fairnb
 from fairnb.report import _decisions, _files, _quota
 from fairnb.report._privacy import Shield
 
-FILES = {"decisions": 300, "scores": 100}
+FILES = {"decisions": 1000, "scores": 100}
 # How many files that fit the rounded counts have their whole report compared.
 TRIES = {"decisions": 300, "scores": 1200}
 

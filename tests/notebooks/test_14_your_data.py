@@ -149,7 +149,7 @@ def test_job_2_takes_applicants_and_hires_and_stops_at_a_copy(tmp_path):
 
 def test_job_3_goes_from_a_merit_list_to_names(tmp_path):
     lines = ["Roll,Total,Born,Caste", "007,80,2/3/1999,OPEN", "008,80,10/1/1998,OPEN"]
-    lines += ["009,90,1/1/2000,SC", "010,AB,1/1/2000,SC", "011,60,1/1/2000,SC"]
+    lines += ["009,90,1/1/2000,SC", "010,AB,1/1/2000,SC", "011,60,,SC"]
     (tmp_path / "merit.csv").write_text("\n".join(lines))
     mine = """
 LIST_ID, CATEGORY, RANK_BY = "roll", "caste", {"total": "highest", "born": "lowest"}
@@ -161,10 +161,10 @@ DATES = {"born": "%d/%m/%Y"}
     slips = ["DATES = {}", 'RESERVED["OPEN"] = 2', "LIST_MERGE = {}", blank, ""]
     steps = [step for slip in slips for step in [("list-settings", mine + slip), *JOB_3]]
     outputs = run(tmp_path, {}, tasks=[3], again=steps)
-    assert "'born' has '2/3/1999'" in outputs["again-2"]
+    assert "form of the dates in 'born'" in outputs["again-2"]
     assert "leave them out of reserved" in outputs["again-8"]
     assert "'total' has 'AB'" in outputs["again-12"]
-    assert "Fill in ['born'] for ['008']" in outputs["again-17"]
+    assert "Fill in 'born' for ['008']" in outputs["again-17"]
     saved = {file.name for file in (tmp_path / "lists").glob("seats*.xlsx")}
     assert saved == {"seats-confidential.xlsx"}
     book = pd.read_excel(tmp_path / "lists" / saved.pop(), None, dtype=object, engine="openpyxl")
@@ -198,11 +198,42 @@ def test_a_file_with_the_examples_headings_does_not_inherit_its_guarantee(tmp_pa
     ],
 )
 def test_a_tie_break_sorts_as_a_clerk_would(values, form):
-    cells = project.read(YOUR_DATA).cells
-    names = {"pd": pd, "DATES": {"x": form} if form else {}}
-    exec(next(cell.source for cell in cells if cell.id == "sortable"), names)
-    keys = names["sortable"](pd.Series([*values, None], name="x"))
+    keys = sortable([*values, None], form, "x")
     assert keys[0] < keys[1] < keys[2] and pd.isna(keys[3])
+
+
+def sortable(values, form, name):
+    cells = project.read(YOUR_DATA).cells
+    names = {"pd": pd, "re": re, "DATES": {name: form} if form else {}}
+    exec(next(cell.source for cell in cells if cell.id == "sortable"), names)
+    return names["sortable"](pd.Series(values, name=name))
+
+
+@pytest.mark.parametrize(
+    ("values", "form", "cause"),
+    [
+        (["01012001", "25121995"], None, "form of the dates in 'D.O.B.'"),
+        (["03/11/2000", "25/02/2000"], "%d/%M/%Y", "needs %d, %m"),
+        (["03/11/2000"], "dd/mm/yyyy", "needs %d, %m"),
+        (["2000-05-03", "25/12/1999"], "%d/%m/%Y", "mixes Excel's dates with text"),
+        (["03/11/2000", "31/02/2000"], "%d/%m/%Y", "has '31/02/2000'"),
+    ],
+)
+def test_dates_that_would_sort_wrongly_are_refused(values, form, cause):
+    with pytest.raises(ValueError, match=cause):
+        sortable(values, form, "D.O.B.")
+
+
+def test_a_guarantee_is_not_lost_to_a_second_spelling(tmp_path):
+    rows = ["application,gender,category,marks", "1,M,GEN,95", "2,Female,GEN,90", "3,F,GEN,60"]
+    (tmp_path / "mine.csv").write_text("\n".join(rows))
+    mine = "CANDIDATES, ALL_SEATS, RESERVED = 'mine.csv', 1, {}\n"
+    merge = "LIST_MERGE = {'gender': {'Female': 'F'}}"
+    steps = [step for more in ["", merge] for step in [("list-settings", mine + more), *JOB_3]]
+    outputs = run(tmp_path, {}, tasks=[3], again=steps)
+    assert "Join 'Female' to 'F'" in outputs["again-1"]
+    book = tmp_path / "lists" / "seats-confidential.xlsx"
+    assert pd.read_excel(book, "Selected", engine="openpyxl").iloc[:, 0].tolist() == [2]
 
 
 def test_marks_with_leading_zeros_are_scores(tmp_path):

@@ -165,7 +165,7 @@ def test_the_choices_come_first_and_name_nothing_rare(written):
         "Those with the lowest “x” are selected",
         "“year” is “2026”. Rows left out: 7.",
         "counted “q” as “r”",
-        "counted something too rare to name as “s”",
+        "counted a label too rare to name as “s”",
         "left out for a blank: 6.",
     ):
         assert phrase in report.first

@@ -387,12 +387,30 @@ def test_row_numbers_and_a_year_hide_no_margin():
     assert len(read(text([["no", "year", "dept", "sex", "n"], *rows]), None, totals="drop")) == 4
 
 
-def test_two_breakdowns_of_the_same_people_are_not_added_up():
+@pytest.mark.parametrize("total", [[["Total", 300, 87]], []])
+def test_two_breakdowns_of_the_same_people_are_not_added_up(total):
     rows = [["F", 140, 32], ["M", 160, 55], ["White", 180, 60], ["Black", 120, 27]]
-    content = text([["group", "applied", "hired"], *rows, ["Total", 300, 87]])
+    content = text([["group", "applied", "hired"], *rows, *total])
     with pytest.raises(ValueError, match="more than once.*skip_rows="):
         read(content, None, totals="drop")
     assert len(read(content, None, totals="drop", skip_rows=[4, 5])) == 2
+    assert len(read(content, None, totals="keep")) == 4 + len(total)
+
+
+def test_a_subtotal_of_some_groups_is_found_in_every_job():
+    jobs = {"IT": RACES, "Ops": [[race, n + 7, hired + 2] for race, n, hired in RACES]}
+    rows = [["job", "race", "applied", "hired"]]
+    for job, (first, *rest) in jobs.items():
+        subtotal = ["Total minority", sum(x[1] for x in rest), sum(x[2] for x in rest)]
+        rows += [[job, *row] for row in [first, subtotal, *rest]]
+    assert read(text(rows), None, totals="drop")["race"].tolist() == [x[0] for x in RACES] * 2
+
+
+def test_two_sums_among_thirty_columns_are_chance():
+    rng = random.Random(0)
+    rows = [[rng.randrange(10, 999) for _ in range(30)] for _ in range(8)]
+    rows[-1][:2] = [sum(row[at] for row in rows[:-1]) for at in (0, 1)]
+    assert len(read(text([[f"q{n}" for n in range(30)], *rows]), None)) == 8
 
 
 @pytest.mark.parametrize("amounts", [[0, 2000], [0, 500, 1000], [5, ""]])
@@ -407,6 +425,8 @@ def test_peoples_equal_amounts_are_no_subtotals(amounts):
     "rows",
     [
         [["Both parents", 204, 62], ["Mother", 118, 35], ["Father", 41, 12], ["Other", 37, 11]],
+        [["North", 50, 10], ["South", 50, 12], ["East", 50, 11], ["West", 50, 11]],
+        [[f"P{n}", "FM"[n % 2], "Total Rewards" if n == 4 else "IT"] for n in range(9)],
         [["All Saints", 102, 31], ["Hill", 58, 18], ["Park", 40, 12]],
         [["IT", "F", 40], ["IT", "M", 60], ["Ops", "F", 30], ["Ops", "M", 45], ["HR", "F", 25]],
         [["F", 1, 0], ["M", 0, 1], ["F", 0, 0], ["M", 1, 0], ["F", 0, 1], ["M", 0, 0], ["", 0, 1]],
@@ -436,6 +456,9 @@ RACES = [["White", 250, 60], ["Black", 120, 15], ["Hispanic", 80, 12], ["Asian",
         ([["North", 180, 50], *COMPACT, ["South", 100, 30], *COMPACT[:3]], SALES + IT + SALES),
         ([*RACES, ["Total", 500, 94]], RACES),
         ([*SALES, ["All applicants", 103, 31]], SALES),
+        ([RACES[0], ["Total Minority", 250, 34], *RACES[1:]], RACES),
+        ([*RACES[1:], ["All minorities", 250, 34], RACES[0]], RACES[1:] + RACES[:1]),
+        ([*RACES, ["Total Known", 450, 87], ["Total", 500, 94]], RACES),
         ([["All", 45, 17], ["F", 20, 5], ["M", 25, 12]], [["F", 20, 5], ["M", 25, 12]]),
     ],
 )

@@ -71,8 +71,8 @@ def test_a_description_quotes_nothing_rare():
         return Shield(5).choice(rows.attrs["notes"][-1], rows, [1] * len(rows))
 
     assert described(keep={"sex": ["Female", "F", "Male"]}).endswith("out: fewer than 5.")
-    assert "is something too rare to name or “Male”" in described(keep={"sex": ["Other", "Male"]})
-    assert "counted something too rare to name as “Male”" in described(
+    assert "is a label too rare to name or “Male”" in described(keep={"sex": ["Other", "Male"]})
+    assert "counted a label too rare to name as “Male”" in described(
         merge={"sex": {"Other": "Male"}}
     )
     assert "Rest" not in described(merge={"sex": {"Other": "Rest"}})

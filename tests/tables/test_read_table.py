@@ -382,3 +382,10 @@ def test_parquet_columns_of_other_kinds_are_read_or_passed_over():
     extra = CLEAN.assign(tags=[[1, 2]] * 7, day=pd.Timestamp("2024-05-01"), ok=[True] * 6 + [None])
     assert_frame_equal(read(extra.to_parquet()), CLEAN)
     assert read(extra.to_parquet(), None)["ok"].tolist()[-2:] == [True, pd.NA]
+
+
+def test_initials_are_one_label_with_or_without_their_stops():
+    assert values("SC", "S.C.", "s.c", "SC", "ST", "j.smith", "jsmith") == [
+        *["SC"] * 4,
+        *["ST", "j.smith", "jsmith"],
+    ]

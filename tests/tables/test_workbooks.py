@@ -151,3 +151,16 @@ def test_formatting_far_away_is_harmless():
         sheet.write_blank("AE1048576", None, book.add_format({"bold": True}))
 
     assert_frame_equal(read(workbook(paint, Data=[COLUMNS, *PEOPLE])), CLEAN)
+
+
+@pytest.mark.parametrize("form", [9, "0.00%", "0.0%"])
+def test_cells_shown_as_percentages_are_shares_unless_plain_marks_are_among_them(form):
+    def sheet(*plain):
+        def write(book, sheet):
+            sheet.write_column("B2", [0.92, 0.12345], book.add_format({"num_format": form}))
+
+        return workbook(write, Data=[["id", "x"], ["a"], ["b"], *plain])
+
+    assert read(sheet(["c", 0.5]), ["x"])["x"].tolist() == [0.92, 0.12345, 0.5]
+    with pytest.raises(ValueError, match="mixes % and plain numbers, as in '92%'"):
+        read(sheet(["c", 79.5]), ["x"])

@@ -37,7 +37,7 @@ export function mount(root, { occupations, start }) {
     chosen = name;
     const impact = occupations[name];
     const words = impact?.includes(0) ? "a group has a DI of 0, so there is no pDEI" : `pDEI of a candidate rated ${form.rating.value}`;
-    root.querySelector(".sentence").textContent = impact ? `${name}: ${words}.` : "No occupation has those words. Try fewer, or others.";
+    root.querySelector(".sentence").textContent = impact ? `${name}: ${words}.` : "No occupation here has those words. Try others; the smallest have no figures.";
     root.querySelector("table").innerHTML = impact ? table(impact, Number(form.rating.value)) : "";
   }
 

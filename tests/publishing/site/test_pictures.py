@@ -186,7 +186,7 @@ def test_any_occupation_can_be_typed(read):
     search.fill(fairnb.datasets.results("occupations").impact.query("has_zero").index[0])
     expect(picture).to_contain_text("a group has a DI of 0")
     search.fill("<b>wizard")
-    expect(picture).to_contain_text("No occupation has those words")
+    expect(picture).to_contain_text("No occupation here has those words")
 
 
 @pytest.mark.parametrize("name", [WELCOME, "notebooks/10_dea.html", "notebooks/11_pdei.html"])
