@@ -14,7 +14,7 @@ from fairnb._common.progress import one_long_step
 from fairnb.datasets._download import checksum, locate
 from fairnb.datasets._recipes import bls, chicago, citations, compas, gujarat, pisa
 from fairnb.datasets._recipes.sample import Sample, Tables
-from fairnb.datasets._recipes.summaries import Roles
+from fairnb.datasets._recipes.summaries import Roles, summarise
 from fairnb.datasets._sources import SOURCES
 from fairnb.datasets._storage import STORED, agree, from_text, read_folder, to_text, with_levels
 
@@ -31,10 +31,11 @@ class Case:
     roles: Roles | None
 
 
+quota_on_race = partial(summarise, roles=compas.BY_RACE)
 read_russia = partial(pisa.read, country="Russian Federation")
 CASES = {
     "compas_sex": Case("compas", compas.read, compas.quota_on_sex, compas.BY_SEX),
-    "compas_race": Case("compas", compas.read, compas.quota_on_race, compas.BY_RACE),
+    "compas_race": Case("compas", compas.read, quota_on_race, compas.BY_RACE),
     "pisa_russia": Case("pisa", read_russia, pisa.analyse, pisa.ROLES),
     "pisa_countries": Case("pisa", pisa.read, pisa.every_country, pisa.ROLES),
     "trec": Case("trec", pisa.read_trec, pisa.analyse, pisa.ROLES),

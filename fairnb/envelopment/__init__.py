@@ -10,14 +10,7 @@ import pandas as pd
 
 from fairnb._common.options import check_choice
 from fairnb.envelopment import _frontier
-from fairnb.envelopment._units import (
-    Units,
-    check_disparity,
-    is_labelled,
-    match_rows,
-    not_negative,
-    refuse_cells,
-)
+from fairnb.envelopment._units import Units, check_disparity, match_rows, not_negative, refuse_cells
 
 
 def dea(
@@ -77,7 +70,7 @@ def dea(
     way_out = "A unit that uses nothing has no finite ratio: correct those rows or leave them out."
     refuse_cells(x, np.broadcast_to(idle, x.shape), "inputs", "zero", way_out)
     y = not_negative(outputs, "outputs")
-    x, y = match_rows(x, y, is_labelled(inputs), is_labelled(outputs), "inputs and outputs")
+    x, y = match_rows(x, y, [inputs, outputs], "inputs and outputs")
     return Envelopment(_scores(x, y, returns == "variable", "efficiency"), returns, x, y)
 
 
@@ -123,8 +116,7 @@ def pdei(evaluations: Units, disparity: Units, max_boost: float | None = None) -
     """
     y = not_negative(evaluations, "evaluations")
     x = check_disparity(disparity)
-    labelled = is_labelled(evaluations), is_labelled(disparity)
-    y, x = match_rows(y, x, *labelled, "evaluations and disparity")
+    y, x = match_rows(y, x, [evaluations, disparity], "evaluations and disparity")
     return _scores(compress(x, max_boost), y, False, "pdei")
 
 

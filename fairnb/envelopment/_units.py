@@ -17,9 +17,10 @@ _ZERO_DI = (
 
 
 def match_rows(
-    first: pd.DataFrame, second: pd.DataFrame, first_named: bool, second_named: bool, both: str
+    first: pd.DataFrame, second: pd.DataFrame, given: list[Units], both: str
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Put two tables under one index: by label if both came with labels, or else by position."""
+    """Put two tables under one index: by label if both were `given` so, or else by position."""
+    first_named, second_named = (isinstance(each, pd.DataFrame | pd.Series) for each in given)
     if len(first) != len(second):
         raise ValueError(
             f"{both} have {len(first)} and {len(second)} rows. Give each one row for every unit."
@@ -35,10 +36,6 @@ def match_rows(
             problem = f"{both} are matched by row label, but {{}} label(s) {fault}"
             refuse_any(labels[bad], problem, "Give both the same index.")
     return first, second.iloc[theirs.get_indexer(ours)].set_axis(first.index)
-
-
-def is_labelled(table: Units) -> bool:
-    return isinstance(table, pd.DataFrame | pd.Series)
 
 
 def check_disparity(table: Units) -> pd.DataFrame:
@@ -58,7 +55,7 @@ def not_negative(table: Units, role: str) -> pd.DataFrame:
 
 def _numbers(table: Units, role: str) -> pd.DataFrame:
     """Return a copy of the table as finite floats."""
-    if not is_labelled(table) and np.ndim(table) not in (1, 2):
+    if np.ndim(table) not in (1, 2):
         raise ValueError(f"{role} must be a DataFrame, a Series or an array with a row a unit.")
     frame = pd.DataFrame(table)  # type: ignore[arg-type]
     if frame.empty:

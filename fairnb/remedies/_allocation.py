@@ -22,15 +22,6 @@ PIECES = 32  # how finely a run of blocks is cut when it lies at a cut-off
 
 
 @dataclass(frozen=True)
-class Floors:
-    """The least number of places for each subgroup, and for groups made of several."""
-
-    of_subgroups: Floats
-    members: Floats  # a row a group and a column a subgroup: 1 where it belongs
-    of_groups: Floats
-
-
-@dataclass(frozen=True)
 class Blocks:
     """People who share a subgroup and a score, by subgroup and then best first."""
 
@@ -40,8 +31,13 @@ class Blocks:
     least: Floats  # places that the block needs to fill its subgroup's floor
 
 
-def allocate(pool: Pool, score: Floats, k: float, floors: Floors) -> Floats:
-    """Each row's chance of a place. A high score wins, and no floor may exceed its group."""
+def allocate(
+    pool: Pool, score: Floats, k: float, own: Floats, groups: Floats, floors: Floats
+) -> Floats:
+    """Each row's chance of a place. A high score wins, and no floor may exceed its group.
+
+    `own` is each subgroup's floor. Each row of `groups` marks some that share one of the `floors`.
+    """
     subgroup, people, places = pool.subgroups[0], pool.counts, k * pool.people
     order = np.lexsort([-score, subgroup])
     is_first = np.r_[True, (np.diff(subgroup[order]) != 0) | (np.diff(score[order]) != 0)]
@@ -49,14 +45,14 @@ def allocate(pool: Pool, score: Floats, k: float, floors: Floors) -> Floats:
     size, owner = np.bincount(block, people[order]), subgroup[first]
     ahead = np.cumsum(size) - size
     ahead -= ahead[np.searchsorted(owner, owner)]
-    least = np.clip(floors.of_subgroups[owner] - ahead, 0, size)
+    least = np.clip(own[owner] - ahead, 0, size)
 
     unit = POOL_SIZE / size.sum()
     scaled = (score[first] - score.min()) / (np.ptp(score) or 1) * SCORE_RANGE
     blocks = Blocks(owner, scaled, size * unit, least * unit)
     # With the whole pool as one more group, every condition is a minimum; that one is exact too.
-    members = np.vstack([floors.members, np.ones(len(floors.of_subgroups))])
-    minimum = np.append(floors.of_groups, places) * unit
+    members = np.vstack([groups, np.ones(len(own))])
+    minimum = np.append(floors, places) * unit
 
     needed = _fewest_places(blocks, members[:-1], minimum[:-1]) / unit
     if needed > places * (1 + ROUNDING):

@@ -10,7 +10,7 @@ from fairnb._common.arrays import ROUNDING, Floats, Mask
 from fairnb._common.options import is_number
 from fairnb._common.places import Refusal
 from fairnb._common.pool import Pool
-from fairnb.remedies._allocation import Floors, allocate
+from fairnb.remedies._allocation import allocate
 
 Floor = float | Mapping[Any, Any] | pd.Series
 
@@ -20,7 +20,7 @@ def separate_quotas(pool: Pool, k: float) -> Floats:
     # Floors that use up every place are exact quotas.
     sizes, groups = pool.total().to_numpy(), _members(pool).values()
     members = np.array([inside for each in groups for inside in each.values()], dtype=float)
-    return allocate(pool, pool.merit, k, Floors(0 * sizes, members, k * members @ sizes))
+    return allocate(pool, pool.merit, k, 0 * sizes, members, k * members @ sizes)
 
 
 def with_floor(pool: Pool, k: float, floor: Floor) -> Floats:
@@ -47,7 +47,7 @@ def with_floor(pool: Pool, k: float, floor: Floor) -> Floats:
     # Unless groups overlap, only the order of the scores matters, and ranks have no outliers.
     overlap = (groups.sum(axis=0) > 1).any()
     merit = pool.merit if overlap else np.unique(pool.merit, return_inverse=True)[1].astype(float)
-    return allocate(pool, merit, k, Floors(least, groups, np.array(minimum)))
+    return allocate(pool, merit, k, least, groups, np.array(minimum))
 
 
 def _members(pool: Pool) -> dict[Any, dict[Any, Mask]]:

@@ -16,7 +16,7 @@ RACE = {
 }
 RACE_STEP = "African-American, Caucasian or Asian"
 BY_SEX = Roles("score", "sex", "race", adverse=True)
-BY_RACE = Roles("score", "race", "sex", adverse=True)
+BY_RACE = Roles("score", "race", "sex", adverse=True)  # which the preprint names as visible
 
 
 def read(path: Path) -> Sample:
@@ -41,8 +41,3 @@ def quota_on_sex(sample: Sample) -> Tables:
     """The adjustment that the preprint describes, with intervals by person too."""
     by_person = BY_SEX.audit(sample.rows).intervals("person", progress=False)
     return summarise(sample, BY_SEX) | {"by_person": by_person}
-
-
-def quota_on_race(sample: Sample) -> Tables:
-    """The attribute that the preprint names as visible."""
-    return summarise(sample, BY_RACE)
