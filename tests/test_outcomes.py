@@ -266,6 +266,14 @@ def test_labels_stay_text():
     assert "<script" not in page and "<b>" not in page and "&lt;script&gt;" in page
 
 
+@pytest.mark.parametrize("form", ["%B %d, %Y", "%d/%m/%Y %I:%M %p", "%Y%m%d", "%d-%b-%y"])
+def test_a_date_of_hire_is_known_in_any_usual_form(form):
+    dates = pd.to_datetime(["2026-03-01", "2026-04-25"]).strftime(form).tolist()
+    data = pd.DataFrame({"sex": list("fmfm"), "hired": [*dates, "Rejected 2026", "no"]})
+    with pytest.raises(ValueError, match="has 1 value.*nearly but not exactly"):
+        audit_outcomes(data, outcome="hired", attributes="sex", selected=dates[0])
+
+
 def test_one_date_of_hire_among_several_is_refused_and_the_advice_counts_them_all():
     dates = ["2026-03-01"] * 2 + ["2026-04-01"] * 8 + ["no"] * 20
     data = pd.DataFrame({"sex": ["f"] * 30 + ["m"] * 30, "hired": dates + dates[1:] + dates[9:10]})

@@ -1,6 +1,5 @@
 """The refusals that are particular to an audit of outcomes."""
 
-import re
 from collections.abc import Hashable, Mapping
 from typing import Any
 
@@ -21,8 +20,6 @@ from fairnb._common.columns import (
 from fairnb._common.counts import check_people
 from fairnb._common.pool import NO_LABEL, amounts
 from fairnb.outcomes._rates import totals
-
-_ALIKE = re.compile(r"y|yes|true|\d+([-/.])\w+\1\d[\d:]*")  # ways to say yes, a date among them
 
 
 def split_applicants(
@@ -77,7 +74,8 @@ def check_selected(outcomes: pd.Series, yes: list[Any]) -> None:
     """Refuse a likely slip in `selected`."""
     values = encode(outcomes)[1].tolist()
     no = [value for value in values if value not in yes and str(value).strip()]
-    if alike := [value for value in no if _gist(value) in map(_gist, yes)]:
+    gists = {*map(_gist, yes)}
+    if alike := [value for value in no if _gist(value) in gists]:
         raise ValueError(
             f"Column {outcomes.name!r} has {outcomes.isin(alike).sum():,} value(s) such as "
             f"{alike[0]!r}, which is nearly but not exactly in selected={yes}. If they mean "
@@ -93,7 +91,10 @@ def check_selected(outcomes: pd.Series, yes: list[Any]) -> None:
 
 
 def _gist(outcome: object) -> str:
-    return "yes" if _ALIKE.fullmatch(text := squeezed(outcome)) else text
+    """An outcome as text, with the ways of saying yes made one. A date is one of them."""
+    dated = len(text := str(outcome)) > 5 and any(map(str.isdigit, text))
+    dated = dated and pd.notna(pd.to_datetime(text, format="mixed", errors="coerce"))
+    return "yes" if dated or squeezed(text) in ("y", "true") else squeezed(text)
 
 
 def check_strata(values: pd.Series, people: int) -> tuple[Codes, pd.Index]:

@@ -28,7 +28,7 @@ def find_totals(body: Body, shape: Shape) -> Mask:
             above, means = numbers[:at][(alike & ~found)[:at]], odd[at] | ~shape.familiar[at]
             found[at] |= _sums_up(numbers[at], above, means=means, loosely=shape.strange[at])
         start = at + 1 if found[at] else start
-    if len(found) > MOST_TALLIED or not (counts := _counts(numbers, found)).size:
+    if len(found) > MOST_TALLIED or not (counts := _counts(body, numbers, found)).size:
         return found
     # If the other rows already add up to a last row of totals, none of them is one.
     if not (found[-1] and (counts[~found].sum(axis=0) == counts[-1]).any()):
@@ -36,7 +36,10 @@ def find_totals(body: Body, shape: Shape) -> Mask:
         found[named] = all(_sums_a_run(counts, row) for row in named.tolist())
         found[~found] = _heads(counts[~found], 2) | _heads(counts[~found], 1)
         found[~found] = _margins(body[~found], counts[~found])
-    _check_one_breakdown(shape, counts, found)
+    if found[-1] and (plain := body.says(_TOTAL).any(axis=1))[-1]:
+        _check_within_total(counts[~found], counts[plain], body.rows[-1])
+    elif not found.any() and (shape.words & ~shape.known).all(axis=0).any():
+        _check_one_breakdown(counts)
     return found
 
 
@@ -46,23 +49,34 @@ def _sums_a_run(counts: Floats, at: int) -> bool:
     return bool((np.vstack(runs) == counts[at]).all(axis=1).any() and counts[at].sum() >= 10)
 
 
-def _check_one_breakdown(shape: Shape, counts: Floats, totals: Mask) -> None:
-    """Refuse rows that add up to two or three times their total, or their own opening block."""
-    running, wholes = counts[~totals].cumsum(axis=0), counts[-1:][totals[-1:] & (totals.sum() == 1)]
-    varied = counts.shape[1] > 1 and np.ptp(counts, axis=0).all()
-    if varied and len(counts) < 30 and (shape.words & ~shape.known).all(axis=0).any():
-        wholes = np.vstack([wholes, running[1:-2]])
-    twice = (np.vstack([2 * wholes, 3 * wholes]) == counts[~totals].sum(axis=0)).all(axis=1).any()
-    if twice and len(running) > 3 and counts.sum() >= FEWEST:
+def _check_within_total(rows: Floats, totals: Floats, number: int) -> None:
+    """Refuse rows that add up to more than the last of the `totals`, unless each has a block."""
+    sums, total = rows.sum(axis=0), totals[-1]
+    summed = (total >= rows.max(axis=0, initial=1)) & (sums <= 4 * total)
+    blocks = (sums <= np.unique(totals, axis=0).sum(axis=0)) & (np.ptp(totals, axis=0) > 0)
+    if summed.any() and ((sums > 1.05 * total) & ~blocks)[summed].all():
+        raise ValueError(
+            f"The rows add up to more than the total in row {number}, so they count people more "
+            "than once. Leave out any subtotal or second breakdown, with skip_rows=. If the total "
+            "is what is wrong, leave out every row of totals."
+        )
+
+
+def _check_one_breakdown(counts: Floats) -> None:
+    """Refuse a short table whose opening rows hold just a half or a third of every column."""
+    running = counts.cumsum(axis=0)
+    varied = counts.shape[1] > 1 and np.ptp(counts, axis=0).all() and counts.sum() >= FEWEST
+    wholes = np.vstack([2 * running[1:-2], 3 * running[1:-2]])
+    if varied and len(counts) < 30 and (wholes == running[-1]).all(axis=1).any():
         raise ValueError(
             "The rows seem to count people more than once, as when one breakdown stands under "
             'another. Leave all but one out with skip_rows=. If they do not, pass totals="keep".'
         )
 
 
-def _counts(numbers: Floats, totals: Mask) -> Floats:
-    """The columns that could count people: whole numbers, but not flags, years or row numbers."""
-    numbers = np.nan_to_num(numbers).clip(-1, 1e12)
+def _counts(body: Body, numbers: Floats, totals: Mask) -> Floats:
+    """The columns that could count people: whole numbers, but no rate, flag, year or row number."""
+    numbers = np.nan_to_num(numbers * (body.of("unit") != "%")).clip(-1, 1e12)
     rows = numbers[~totals]
     whole = ((rows >= 0) & (rows % 1 == 0)).all(axis=0) & (rows > 1).any(axis=0)
     years = ((rows > 1900) & (rows < 2100)).all(axis=0)

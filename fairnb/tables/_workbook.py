@@ -131,7 +131,7 @@ def _percentages(xml: bytes, archive: ZipFile) -> dict[int, list[int]]:
     """In each column, the rows that are shown as percentages."""
     styled = "xl/styles.xml" in archive.namelist()
     styles = fromstring(archive.read("xl/styles.xml") if styled else "<none/>")
-    own = [x for x in styles.iterfind("{*}numFmts/*") if x.get("formatCode", "").endswith("0%")]
+    own = [x for x in styles.iterfind("{*}numFmts/*") if re.search("0 ?%", x.attrib["formatCode"])]
     forms = {"9", "10", *(x.get("numFmtId") for x in own)}
     looks = [n for n, x in enumerate(styles.iterfind("{*}cellXfs/*")) if x.get("numFmtId") in forms]
     found: dict[int, list[int]] = {}

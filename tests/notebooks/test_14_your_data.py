@@ -161,7 +161,7 @@ DATES = {"born": "%d/%m/%Y"}
     slips = ["DATES = {}", 'RESERVED["OPEN"] = 2', "LIST_MERGE = {}", blank, ""]
     steps = [step for slip in slips for step in [("list-settings", mine + slip), *JOB_3]]
     outputs = run(tmp_path, {}, tasks=[3], again=steps)
-    assert "form of the dates in 'born'" in outputs["again-2"]
+    assert "'born' has '2/3/1999'. If it is a date" in outputs["again-2"]
     assert "leave them out of reserved" in outputs["again-8"]
     assert "'total' has 'AB'" in outputs["again-12"]
     assert "Fill in 'born' for ['008']" in outputs["again-17"]
@@ -190,6 +190,7 @@ def test_a_file_with_the_examples_headings_does_not_inherit_its_guarantee(tmp_pa
     [
         (["03/04/67", "02/04/85", "01/01/05"], "%d/%m/%y"),
         (["1967-04-03", "1985-04-02", "2005-01-01"], "%d/%m/%Y"),  # as Excel's dates are read
+        (["03/2019", "12/2020", "05/2021"], "%m/%Y"),
         ([3052000, 14052000, 1062000], "%d%m%Y"),
         (["202600000000000009", "202600000000000011", "202600000000000012"], None),
         (["APP-2026-9", "APP-2026-010", "APP-2026-100"], None),
@@ -213,8 +214,8 @@ def sortable(values, form, name):
     ("values", "form", "cause"),
     [
         (["01012001", "25121995"], None, "form of the dates in 'D.O.B.'"),
-        (["03/11/2000", "25/02/2000"], "%d/%M/%Y", "needs %d, %m"),
-        (["03/11/2000"], "dd/mm/yyyy", "needs %d, %m"),
+        (["03/11/2000", "25/02/2000"], "%d/%M/%Y", "needs a month"),
+        (["03/11/2000"], "dd/mm/yyyy", "needs a month"),
         (["2000-05-03", "25/12/1999"], "%d/%m/%Y", "mixes Excel's dates with text"),
         (["03/11/2000", "31/02/2000"], "%d/%m/%Y", "has '31/02/2000'"),
     ],
@@ -222,6 +223,12 @@ def sortable(values, form, name):
 def test_dates_that_would_sort_wrongly_are_refused(values, form, cause):
     with pytest.raises(ValueError, match=cause):
         sortable(values, form, "D.O.B.")
+
+
+def test_dates_with_no_stops_are_known_under_any_heading():
+    with pytest.raises(ValueError, match="form of the dates in 'Applied On'"):
+        sortable([1052001, 15031999], None, "Applied On")
+    assert sortable([20260001, 10012026], None, "Number").tolist() == [20260001, 10012026]
 
 
 def test_a_guarantee_is_not_lost_to_a_second_spelling(tmp_path):

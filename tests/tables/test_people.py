@@ -397,6 +397,36 @@ def test_two_breakdowns_of_the_same_people_are_not_added_up(total):
     assert len(read(content, None, totals="keep")) == 4 + len(total)
 
 
+@pytest.mark.parametrize(
+    ("rows", "skip"),
+    [
+        ("A,40,6|B,50,8|White,110,28|Two,12,2|Total Minority,102,16|Total,212,44", [6]),
+        ("White,110,28|B,50,8|A,40,6|Non-white,90,14|Women,80,12|Total,200,42", [5, 6]),
+        ("Men,120,30|Women,80,12|Total,200,42|White,110,28|B,90,14|Total,200,42", [5, 6]),
+        ("Men,120,30|Women,80,12|White,110,28|B,50,8|A,33,5|Total,200,42", [4, 5, 6]),
+    ],
+)
+def test_the_rows_that_are_kept_never_add_up_to_more_than_the_total(rows, skip):
+    content = "group,applied,hired\n" + rows.replace("|", "\n")
+    with pytest.raises(ValueError, match="more than the total in row"):
+        read(content, None, totals="drop")
+    kept = read(content, None, totals="drop", skip_rows=skip)
+    assert kept["applied"].sum() == int(rows.split(",")[-2])
+
+
+@pytest.mark.parametrize(
+    ("rows", "people"),
+    [
+        ("W,110,28,25%|B,50,8,16%|A,40,6,15%|Total Minority,90,14,16%|Total,200,42,21%", 200),
+        ("W,50,9,18%|B,10,2,20%|H,25,3,12%|A,35,8,23%|Total,120,22,18%", 120),
+        ("F,40,8,20|M,60,6,10|Total,100,14,14|F,30,3,10|M,50,10,20|Total,80,13,16", 180),
+    ],
+)
+def test_a_rate_or_a_chance_half_hides_no_total_and_refuses_no_table(rows, people):
+    content = "group,applied,hired,rate\n" + rows.replace("|", "\n")
+    assert read(content, None, totals="drop")["applied"].sum() == people
+
+
 def test_a_subtotal_of_some_groups_is_found_in_every_job():
     jobs = {"IT": RACES, "Ops": [[race, n + 7, hired + 2] for race, n, hired in RACES]}
     rows = [["job", "race", "applied", "hired"]]

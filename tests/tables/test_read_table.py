@@ -385,7 +385,7 @@ def test_parquet_columns_of_other_kinds_are_read_or_passed_over():
 
 
 def test_initials_are_one_label_with_or_without_their_stops():
-    assert values("SC", "S.C.", "s.c", "SC", "ST", "j.smith", "jsmith") == [
+    assert values("SC", "S. C.", "s.c", "SC", "ST", "j.smith", "jsmith") == [
         *["SC"] * 4,
         *["ST", "j.smith", "jsmith"],
     ]

@@ -153,7 +153,7 @@ def test_formatting_far_away_is_harmless():
     assert_frame_equal(read(workbook(paint, Data=[COLUMNS, *PEOPLE])), CLEAN)
 
 
-@pytest.mark.parametrize("form", [9, "0.00%", "0.0%"])
+@pytest.mark.parametrize("form", [9, "0.00%", "0.0 %", "0.0%_)"])
 def test_cells_shown_as_percentages_are_shares_unless_plain_marks_are_among_them(form):
     def sheet(*plain):
         def write(book, sheet):
