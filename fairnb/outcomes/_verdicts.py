@@ -37,11 +37,17 @@ def p_text(p: float) -> str:
     return "< 0.001" if p < 0.001 else f"{p:.{2 + (p < 0.1) + (p < 0.01)}f}"
 
 
+def tested(table: pd.DataFrame) -> pd.Series:
+    """The p-values, with none for the reference, which is only compared with itself."""
+    return table["p_value"].mask([label == top for label, top in table["reference"].items()])
+
+
 def readable(table: pd.DataFrame) -> pd.DataFrame:
     """One of an audit's tables, rounded and labelled for people."""
     luck = table["beyond_luck"].astype(object).mask(table["note"] == UNKNOWN)
     notes = {"note": table["note"]} if (table["note"] != "").any() else {}
-    table = table.drop(columns=["reference", "behind", "note"]).assign(beyond_luck=luck, **notes)
+    table = table.assign(p_value=tested(table), beyond_luck=luck)
+    table = table.drop(columns=["reference", "behind", "note"]).assign(**notes)
     text = written(table, ",.1f", {"rate": ".1%", "ratio": ratio_text, "p_value": p_text})
     return text.rename(columns={"p_value": "p", "beyond_luck": "beyond luck"})
 

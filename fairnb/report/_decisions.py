@@ -111,6 +111,7 @@ def _cells(table: pd.DataFrame) -> pd.DataFrame:
     ]
     behind = [f"yes, behind {quoted([rival])}" for rival in table["behind"]]
     cells["Gap beyond luck"] = np.select(luck, [behind, NOT_COMPARED, WITHHELD, "no verdict"], "no")
+    table = table.assign(p_value=_verdicts.tested(table)) if "p_value" in table else table
     figures = table.filter([*FIGURES]).dropna(axis=1, how="all").rename(columns=FIGURES)
     return cells.join(figures.reset_index(drop=True))
 
