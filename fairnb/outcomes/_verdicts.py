@@ -10,6 +10,7 @@ from fairnb.wording import MOST_NAMED, Verdict, joined, quoted, written
 
 CAUTION = "A gap in rates does not show its cause, and a real gap can hide in a small group."
 ALL_CLEAR = "no warning sign"
+UNNAMED = "the best-placed group"  # a table may give this as its reference
 
 
 class Breakdown(NamedTuple):
@@ -37,16 +38,16 @@ def p_text(p: float) -> str:
     return "< 0.001" if p < 0.001 else f"{p:.{2 + (p < 0.1) + (p < 0.01)}f}"
 
 
-def tested(table: pd.DataFrame) -> pd.Series:
-    """The p-values, with none for the reference, which is only compared with itself."""
-    return table["p_value"].mask([label == top for label, top in table["reference"].items()])
+def is_reference(table: pd.DataFrame) -> pd.Series:
+    """Which row is the reference. Its p-value, against itself, is not worth printing."""
+    return pd.Series([x == top for x, top in table["reference"].items()], table.index, bool)
 
 
 def readable(table: pd.DataFrame) -> pd.DataFrame:
     """One of an audit's tables, rounded and labelled for people."""
     luck = table["beyond_luck"].astype(object).mask(table["note"] == UNKNOWN)
     notes = {"note": table["note"]} if (table["note"] != "").any() else {}
-    table = table.assign(p_value=tested(table), beyond_luck=luck)
+    table = table.assign(p_value=table["p_value"].mask(is_reference(table)), beyond_luck=luck)
     table = table.drop(columns=["reference", "behind", "note"]).assign(**notes)
     text = written(table, ",.1f", {"rate": ".1%", "ratio": ratio_text, "p_value": p_text})
     return text.rename(columns={"p_value": "p", "beyond_luck": "beyond luck"})
@@ -120,7 +121,8 @@ def _shortest_first(table: pd.DataFrame) -> pd.DataFrame:
 def _four_fifths(table: pd.DataFrame, below: pd.DataFrame) -> str:
     if (reference := table["reference"].iloc[0]) is None:
         return f"there is no four-fifths verdict ({table['note'].iloc[0]}). That is not a pass."
-    standard = f"below four-fifths of the rate of {quoted([reference])}"
+    who = reference if reference == UNNAMED else quoted([reference])
+    standard = f"below four-fifths of the rate of {who}"
     if below.empty:
         return f"no group here falls {standard}."
     first, figures = below.iloc[0], ""

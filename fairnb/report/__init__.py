@@ -70,9 +70,9 @@ def write_report(
     -----
     A group of fewer than `min_size` people is not named. If there is one, every number is a count
     rounded to the nearest 5, or is worked out from such counts. Rates are given only for groups of
-    25 or more. Ratios, shortfalls, p-values, ranges, curves and pDEI are left out. A warning about
-    a group that is shown still stands. Any other verdict that could rest on the hidden people is
-    withheld, with one fixed reason.
+    25 or more. Ratios, shortfalls, p-values, ranges, curves and pDEI are left out, and the default
+    reference is not named. A warning about a group that is shown still stands. Any other
+    verdict that could rest on the hidden people is withheld, with one fixed reason.
 
     That hinders working out a person's outcome, and cannot rule it out, so every report is headed
     as confidential. Chapter 14 gives the measured risk.

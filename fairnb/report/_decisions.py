@@ -100,7 +100,7 @@ def _cells(table: pd.DataFrame) -> pd.DataFrame:
             "below": ~table["passes"].fillna(True).astype(bool),
             WITHHELD: partial,
             "no verdict": table["note"] != "",
-            "reference": [label == top for label, top in table["reference"].items()],
+            "reference": _verdicts.is_reference(table),
         }
         cells["Four-fifths"] = np.select([*rule.values()], [*rule], "reaches")
     luck = [
@@ -111,7 +111,8 @@ def _cells(table: pd.DataFrame) -> pd.DataFrame:
     ]
     behind = [f"yes, behind {quoted([rival])}" for rival in table["behind"]]
     cells["Gap beyond luck"] = np.select(luck, [behind, NOT_COMPARED, WITHHELD, "no verdict"], "no")
-    table = table.assign(p_value=_verdicts.tested(table)) if "p_value" in table else table
+    if "p_value" in table:
+        table = table.assign(p_value=table["p_value"].mask(_verdicts.is_reference(table)))
     figures = table.filter([*FIGURES]).dropna(axis=1, how="all").rename(columns=FIGURES)
     return cells.join(figures.reset_index(drop=True))
 

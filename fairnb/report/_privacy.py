@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from fairnb.outcomes import Breakdown, Outcomes, _rates
+from fairnb.outcomes import Breakdown, Outcomes, _rates, _verdicts
 from fairnb.remedies import PLACES, RULES, Comparison
 from fairnb.representation import Audit, _summary
 from fairnb.selection import chance_of
@@ -82,6 +82,8 @@ class Shield:
         partial = hidden.groupby(job).transform("any") & (table["note"] != _rates.UNKNOWN)
         changed = table["passes"].fillna(True) & ~shown["passes"].fillna(True) & ~hidden
         void = partial & (changed.groupby(job).transform("any") | (shown["note"] != ""))
+        if named is None:  # who leads may turn on a single hidden person
+            shown.loc[shown["reference"].notna(), "reference"] = _verdicts.UNNAMED
         return shown.assign(
             **self.count(counts).astype(int),
             **dict.fromkeys(["ratio", "p_value", "shortfall"], np.nan),

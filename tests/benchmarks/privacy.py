@@ -86,8 +86,7 @@ def other_decisions(data, knows_total, knows_sizes):
         rates = counts[..., 0] / counts[..., 1].clip(min=1)
         below = rates < (0.8 - 1e-9) * rates.max(axis=1, keepdims=True)
         facts = np.column_stack([(counts.reshape(len(counts), -1) + 2) // 5, below])
-        could_lead = rates[:, rates[0].argmax()] == rates.max(axis=1)
-        tables = tables[(facts == facts[0]).all(axis=1) & could_lead]
+        tables = tables[(facts == facts[0]).all(axis=1)]
     totals, secrets = tables.sum(axis=1), tables[:, a == "X", 0].sum(axis=1)
     fits = (secrets != secrets[0]) & ((totals[:, 1] + 2) // 5 == (len(data) + 2) // 5)
     fits &= (tables[..., 0] <= tables[..., 1]).all(axis=1) & (tables[..., 0] >= 0).all(axis=1)

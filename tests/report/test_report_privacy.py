@@ -191,6 +191,15 @@ def test_the_lone_applicants_page_fits_either_outcome(sample):
     assert not privacy.given_away(sample("lone-person").set_axis(["a", "b", "y"], axis=1))
 
 
+def test_who_leads_does_not_give_a_lone_applicant_away(written):
+    cells = {"FA": (27, 83), "FB": (19, 58), "MA": (30, 72), "MB": (27, 61), "XA": (1, 1)}
+    rows = [(*name, i < chosen) for name, (chosen, n) in cells.items() for i in range(n)]
+    data = pd.DataFrame(rows, columns=["a", "b", "y"])
+    assert not privacy.given_away(data)
+    chosen = audit_outcomes(data, outcome="y", attributes=["a", "b"], reference={"b": "B"})
+    assert "four-fifths of the rate of “B”" in written(chosen).first
+
+
 def test_the_lone_candidates_place_is_not_given_away(sample, written):
     data = sample("lone-person-quota")
     options = {"score": "x", "visible": "g", "hidden": "r", "seats": 9}

@@ -91,7 +91,7 @@ def test_women_fail_in_a_file_with_blanks_and_small_cells(sample, written):
     result = audit_outcomes(sample("hires"), outcome="Status", selected="Hired", **options)
     report = written(result)
     assert report.sheet("Rates by Sex").loc["F"].tolist() == ["below", "no", 255, 65, 0.25]
-    assert "“F” falls below four-fifths of the rate of “M”" in report.first
+    assert "“F” falls below four-fifths of the rate of the best-placed group" in report.first
     assert len(report.sheets["Within by Race"]) >= 16 and "a report that shows all" in report.first
     exact = written(result, min_size=1)
     women = exact.sheet("Rates by Sex").loc["F"]
