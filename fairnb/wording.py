@@ -30,21 +30,21 @@ def subgroup_name(label: Hashable) -> str:
     return ", ".join(map(str, label)) if isinstance(label, tuple) else str(label)
 
 
-def joined(phrases: Iterable[object], word: str = "and", *, most: int = 6) -> str:
+def joined(phrases: Iterable[object], *, most: int = 6) -> str:
     """The first few phrases as one, and how many more there are."""
     names = list(map(str, phrases))
     if len(names) > most:
         names = [*names[:most], f"{len(names) - most:,} more"]
-    return f" {word} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
-def quoted(labels: Iterable[Hashable], word: str = "and", *, most: int = 6) -> str:
+def quoted(labels: Iterable[Hashable], *, most: int = 6) -> str:
     """The first few labels as a phrase, and how many more there are.
 
     >>> quoted("abc"), quoted("abcde", most=2)
     ('“a”, “b” and “c”', '“a”, “b” and 3 more')
     """
-    return joined((f"“{subgroup_name(label)}”" for label in labels), word, most=most)
+    return joined((f"“{subgroup_name(label)}”" for label in labels), most=most)
 
 
 def number(value: float, style: str) -> str:

@@ -156,11 +156,8 @@ def _merge_spellings(values: pd.DataFrame, name: str, notes: list[Note]) -> pd.S
         f"{x.raw!r} ({x.rows:,}) into {x.new!r}" for x in varied.itertuples() if x.raw != x.new
     ]
     if merged:
-        found = (
-            joined(sorted(merged), most=20)
-            if len(text) <= MOST_QUOTED
-            else f"{len(merged):,} of them"
-        )
+        quotable = len(text) <= MOST_QUOTED
+        found = joined(sorted(merged), most=20) if quotable else f"{len(merged):,} of them"
         summary = f"Merged spellings in {name!r} that differ only in how they were typed"
         notes.append(Note(summary, f"{found}; as_text= keeps them apart"))
     return text.mask(text.index.isin(varied.index), varied["new"]) if merged else text

@@ -19,18 +19,8 @@ def read_sysconf(path: Path) -> Sample:
     # Only an empty cell is missing: NA is Namibia.
     table = pd.read_csv(path, keep_default_na=False, na_values=[""])
     raw = check_columns(table, path, labels=["gender", "country"], numbers=["citedby"])
-    sample = (
-        Sample("People in the file", raw)
-        .keep("Has a gender", raw["gender"].notna())
-        .keep("Has a country", raw["country"].notna())
-        .keep("Has a citation count", raw["citedby"] >= 0)
-    )
-    rows = sample.rows
-    return sample.tidy(
-        citations=rows["citedby"],
-        gender=relabel(rows["gender"], {"M": "Men", "F": "Women"}),
-        country=split(rows["country"] == "US", "US", "non-US"),
-    )
+    sample = Sample("People in the file", raw).keep("Has a gender", raw["gender"].notna())
+    return _researchers(sample, "citedby", {"M": "Men", "F": "Women"}, "country", "US")
 
 
 def read_ioannidis(path: Path) -> Sample:
@@ -45,18 +35,18 @@ def read_ioannidis(path: Path) -> Sample:
             "authors that name, or use Table-S1-career-2017.xlsx, as published."
         ) from None
     raw = check_columns(table, path, labels=["authfull", "cntry"], numbers=["nc9617 (ns)"])
-    raw["verdict"] = guess_gender(raw["authfull"])
-    sample = (
-        Sample("People in the file", raw)
-        .keep(SURE_STEP, raw["verdict"].isin(SURE))
-        .keep("Has a country", raw["cntry"].notna())
-        .keep("Has a citation count", raw["nc9617 (ns)"] >= 0)
-    )
-    rows = sample.rows
+    raw["gender"] = guess_gender(raw["authfull"])
+    sample = Sample("People in the file", raw).keep(SURE_STEP, raw["gender"].isin(SURE))
+    return _researchers(sample, "nc9617 (ns)", SURE, "cntry", "usa")
+
+
+def _researchers(sample: Sample, cited: str, sexes: dict[str, str], where: str, us: str) -> Sample:
+    sample = sample.keep("Has a country", sample.rows[where].notna())
+    sample = sample.keep("Has a citation count", sample.rows[cited] >= 0)
     return sample.tidy(
-        citations=rows["nc9617 (ns)"],
-        gender=relabel(rows["verdict"], SURE),
-        country=split(rows["cntry"] == "usa", "US", "non-US"),
+        citations=sample.rows[cited],
+        gender=relabel(sample.rows["gender"], sexes),
+        country=split(sample.rows[where] == us, "US", "non-US"),
     )
 
 
