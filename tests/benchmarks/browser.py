@@ -7,12 +7,12 @@ import threading
 import time
 from tempfile import TemporaryDirectory
 
-from nbclient import NotebookClient
 from playwright.sync_api import sync_playwright
 
 from publishing import project
 from publishing.site.serve import server
 from tests.benchmarks.measure import Row, time_ratio
+from tests.notebooks.test_live_chapters import run_live
 from tests.publishing.conftest import BROWSERS
 from tests.publishing.site.browser_python import NO_PYTHON, open_chapter, python_in_reach, run_all
 
@@ -23,8 +23,7 @@ def native_seconds(path):
     notebook.cells[0].update(cell_type="code", source="import fairnb.explore", outputs=[])
     marks = []
     with TemporaryDirectory() as folder:
-        client = NotebookClient(notebook, on_cell_executed=lambda **_: marks.append(time.time()))
-        client.execute(cwd=folder)
+        run_live(notebook, folder, on_cell_executed=lambda **_: marks.append(time.time()))
     return marks[-1] - marks[0]
 
 

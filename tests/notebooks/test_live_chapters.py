@@ -9,6 +9,15 @@ from tests.chapter_outputs import assert_as_stored
 from tests.legibility import MEASURE_LABELS, SMALLEST_POINTS
 
 
+def run_live(notebook, folder, **options):
+    options |= {"config": execute.own_sockets(), "timeout": 300, "coalesce_streams": True}
+    client = NotebookClient(notebook, **options)
+    # nbclient's stand-in for an output widget can hang it (jupyter/nbclient, number 312). Without
+    # one, a slider's picture lands in its cell.
+    client.comm_open_handlers["jupyter.widget"] = lambda message: None
+    client.execute(cwd=str(folder))
+
+
 @pytest.mark.live
 @pytest.mark.parametrize("path", project.chapters(), ids=lambda path: path.stem)
 def test_a_chapter_gives_its_stored_numbers_with_no_warning_and_legible_slides(
@@ -18,11 +27,7 @@ def test_a_chapter_gives_its_stored_numbers_with_no_warning_and_legible_slides(
     monkeypatch.setenv("TQDM_DISABLE", "1")
     stored, fresh = project.read(path), solutions.as_code(project.read(path))
     fresh.cells.insert(0, new_code_cell(MEASURE_LABELS))
-    client = NotebookClient(fresh, config=execute.own_sockets(), timeout=300, coalesce_streams=True)
-    # nbclient's stand-in for an output widget can hang it (jupyter/nbclient, number 312). Without
-    # one, a slider's picture lands in its cell.
-    client.comm_open_handlers["jupyter.widget"] = lambda message: None
-    client.execute(cwd=str(tmp_path))
+    run_live(fresh, tmp_path)
 
     sliders = [cell for cell in fresh.cells if "\nexplore(" in cell.source]
     pages = ["".join(o.get("data", {}).get("text/html", "") for o in c.outputs) for c in sliders]
