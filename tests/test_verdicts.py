@@ -53,7 +53,7 @@ def test_the_reference_is_the_same_everywhere(groups, reference, failing):
     for table in [*tables, impact_ratios(counts[0], counts[1])]:
         assert set(table["reference"]) == {reference}
         assert table["ratio"][~table["passes"]].round(3).to_dict() == failing
-    assert ("passed over" in result.summary) == (tables[0]["ratio"] > 1).any()
+    assert ("higher rate than the reference" in result.summary) == (tables[0]["ratio"] > 1).any()
 
 
 def test_new_york_citys_worked_example():

@@ -96,7 +96,7 @@ def verdict(found: Breakdown) -> Verdict:
     sentences = [opening[0].upper() + opening[1:]]
     if len(higher := table.index[table["ratio"] > 1]):
         sentences.append(
-            f"{quoted(higher)} had a higher rate than the reference. A group is passed over if it "
+            f"{quoted(higher)} had a higher rate than the reference. That happens if a group "
             "is very small, or if another was named."
         )
     headline = ALL_CLEAR if table["reference"].notna().any() else "no verdict"

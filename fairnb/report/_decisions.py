@@ -25,7 +25,7 @@ KEY = (
 METHOD = [
     "A group's rate is the share of it that was selected, and its ratio is that rate over the "
     "reference's. Unless one was named, the reference has the highest rate. A group of under five "
-    "people or 2% of the pool is passed over, unless its lead is beyond luck.",
+    "people or 2% of the pool can be the reference only if its lead is beyond luck.",
     "A gap is beyond luck if the group is clearly behind any other. That allows for the number of "
     "comparisons: if all groups had equal chances, at most one report in twenty would claim a gap.",
 ]
@@ -36,8 +36,8 @@ EXACT_FIGURES = (
 )
 PARTIAL = (
     "That compares only the groups shown. Others are too small to show{}, and could be ahead or "
-    "behind, so it is not a pass. Wherever they competed, the tables give warnings and withhold "
-    "any other verdict, whatever became of those people."
+    "behind, so it is not a pass. Wherever they competed, a table says “withheld” unless it has a "
+    "warning, whatever became of those people."
 )
 WITHIN = (
     "A group can have a lower rate overall only because more of its members tried where few are "

@@ -10,7 +10,10 @@ from fairnb.wording import Verdict, written
 
 def percent(rounded: bool) -> Callable[[float], str]:
     """How to write a share. One that comes from `rounded` counts says so."""
-    return ("about {:.0%}" if rounded else "{:.1%}").format
+    if not rounded:
+        return "{:.1%}".format
+    # "About 0%" would be read as nobody, and 2 of 25 is 8%.
+    return lambda share: f"about {share:.0%}" if share else "under 3 people"
 
 
 class Table(NamedTuple):

@@ -42,6 +42,8 @@ def to_five(count):
 def rounded_rate(places, people):
     if to_five(people) < 25:
         return "–"
+    if not to_five(places):
+        return "under 3 people"
     return pytest.approx(to_five(places) / to_five(people), abs=0.00501)
 
 
@@ -169,6 +171,11 @@ def test_a_hidden_leader_hides_no_warning_about_the_others(written):
     assert report.sheet("Rates by sex")["Four-fifths"].to_dict() == {"f": "below", "m": "withheld"}
     assert "not a pass" in report.first and "“f” is behind “m”" in report.first
     assert "“x”" not in report.text
+
+
+def test_two_hires_are_not_called_none(written):
+    report = written(decisions([("f", "a", 2, 25), ("m", "a", 30, 70), ("x", "a", 1, 0)]))
+    assert report.sheet("Rates by sex")["Rate"].tolist() == ["under 3 people", 0.3]
 
 
 def everything(report):
