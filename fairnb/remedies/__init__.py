@@ -1,6 +1,6 @@
 """Six rules for choosing from one pool of candidates, and a comparison of them."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -114,7 +114,7 @@ def chances(
     roles = _roles(data, [visible, hidden], rule, targets, floor, disparity) | {"score": score}
     pool = check_pool(data, **roles, ascending=ascending, counts=counts, id=id, missing=missing)
     share = share_selected(k, seats, pool.people)
-    values = _rules(pool, share, targets, floor, max_boost, disparity)[rule]()
+    values = _apply(pool, share, rule, targets, floor, max_boost, disparity)
     return pool.by_row(values, data.index, "chance", np.nan)
 
 
@@ -152,7 +152,7 @@ def draw(
     roles = _roles(data, [visible, hidden], rule, targets, floor, disparity) | {"score": score}
     pool = check_pool(data, **roles, ascending=ascending, id=id, missing=missing)
     share = whole_share(k, seats, pool.people)
-    values = _rules(pool, share, targets, floor, max_boost, disparity)[rule]()
+    values = _apply(pool, share, rule, targets, floor, max_boost, disparity)
     chosen = fill(pool, values, identities(data, id), seed)
     return pool.by_row(chosen, data.index, "selected", False)
 
@@ -214,12 +214,13 @@ def compare(
         check_targets(targets, pool.total(by=visible), places=0)
         targets = dict(targets.items())
 
-    results, refused, apply = {}, {}, _rules(pool, share, targets, floor, max_boost, disparity)
+    results, refused = {}, {}
     for rule in rules:
+        if adverse and rule in NOT_FOR_HARMS:
+            refused[RULES[rule]] = NOT_FOR_HARMS[rule]
+            continue
         try:
-            if adverse and rule in NOT_FOR_HARMS:
-                raise Refusal(NOT_FOR_HARMS[rule])
-            results[RULES[rule]] = apply[rule]()
+            results[RULES[rule]] = _apply(pool, share, rule, targets, floor, max_boost, disparity)
         except Refusal as reason:
             refused[RULES[rule]] = str(reason)
     if not results:
@@ -235,19 +236,28 @@ def compare(
     return Comparison(table, bias, pool.total().astype(int).rename("n"), refused, *settings, pool)
 
 
-def _rules(
-    pool: Pool, k: float, targets: Targets | None, floor: Floor, max_boost: Any, disparity: Any
-) -> dict[str, Callable[[], Floats]]:
-    """How each rule works out the chances in this pool."""
+def _apply(
+    pool: Pool,
+    k: float,
+    rule: str,
+    targets: Targets | None,
+    floor: Floor,
+    max_boost: float | None,
+    disparity: Disparity | None,
+) -> Floats:
     visible, hidden = pool.codes
-    return {
-        "none": lambda: chances_in(pool, k),
-        "quota": lambda: chances_in(pool, k, [visible], targets),
-        "separate": lambda: separate_quotas(pool, k),
-        "intersections": lambda: chances_in(pool, k, [visible, hidden]),
-        "floor": lambda: with_floor(pool, k, floor),
-        "pdei": lambda: by_pdei(pool, k, max_boost, disparity),
-    }
+    match rule:
+        case "quota":
+            return chances_in(pool, k, [visible], targets)
+        case "separate":
+            return separate_quotas(pool, k)
+        case "intersections":
+            return chances_in(pool, k, [visible, hidden])
+        case "floor":
+            return with_floor(pool, k, floor)
+        case "pdei":
+            return by_pdei(pool, k, max_boost, disparity)
+    return chances_in(pool, k)
 
 
 def _roles(

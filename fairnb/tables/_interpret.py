@@ -144,7 +144,7 @@ def _merge_spellings(values: pd.DataFrame, name: str, notes: list[Note]) -> pd.S
     """Give each cell the commonest spelling of its label."""
     text = values["text"]
     key = text.str.lower().str.removesuffix(".")
-    key = key.mask(key.str.fullmatch(r"(?:[a-z]\. ?)+[a-z]"), key.replace("[. ]", "", regex=True))
+    key.update(key[key.str.fullmatch(r"(?:[a-z]\. ?)+[a-z]")].str.replace("[. ]", "", regex=True))
     varied = values.assign(key=key)[key.duplicated(keep=False) & values["filled"]]
     if varied.empty:
         return text
